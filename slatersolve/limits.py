@@ -1,0 +1,87 @@
+"""Limits on size, and the deadline that every long computation polls."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+
+from slatersolve.errors import InputError, TooLargeError
+
+MAX_ITEMS = 5_000_000
+MAX_DENSE_ITEMS = 12_000
+MAX_ARCS = 50_000_000
+
+
+def check_items(count: int) -> None:
+    """Refuse more items than any relation may have."""
+    if count > MAX_ITEMS:
+        raise TooLargeError(f"{count:,} items are past the limit of {MAX_ITEMS:,}")
+
+
+def check_dense_items(count: int) -> None:
+    """Refuse a full matrix that would not fit in memory."""
+    if count > MAX_DENSE_ITEMS:
+        raise TooLargeError(
+            f"{count:,} items are past the limit of {MAX_DENSE_ITEMS:,} for a full matrix"
+        )
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class _Clock:
+    """Wall time that stands still while numba compiles, which no limit is charged for."""
+
+    def __init__(self) -> None:
+        # One tuple, so that other threads never read half an update.
+        self._lost_and_paused_at: tuple[float, float | None] = (0.0, None)
+
+    def now(self) -> float:
+        lost, paused_at = self._lost_and_paused_at
+        return (time.perf_counter() if paused_at is None else paused_at) - lost
+
+    def pause(self) -> None:
+        self._lost_and_paused_at = (self._lost_and_paused_at[0], time.perf_counter())
+
+    def resume(self) -> None:
+        self._lost_and_paused_at = (time.perf_counter() - self.now(), None)
+
+
+clock = _Clock()
+
+
+class Deadline:
+    """A time limit that starts when it is made, and that can be cancelled from any thread."""
+
+    def __init__(self, seconds: float | None, parent: Deadline | None = None) -> None:
+        seconds = math.inf if seconds is None else seconds
+        if not seconds >= 0:
+            raise InputError(f"the time limit must be zero or more seconds, not {seconds}")
+        self._started = clock.now()
+        self._end = self._started + seconds
+        self._parent = parent
+
+    @property
+    def elapsed(self) -> float:
+        return clock.now() - self._started
+
+    @property
+    def remaining(self) -> float:
+        own = max(0.0, self._end - clock.now())
+        return own if self._parent is None else min(own, self._parent.remaining)
+
+    @property
+    def expired(self) -> bool:
+        return self.remaining == 0
+
+    def cancel(self) -> None:
+        self._end = -math.inf
+
+    def within(self, seconds: float) -> Deadline:
+        """A deadline that ends after `seconds`, or with this one if that is sooner."""
+        return Deadline(seconds, self)

@@ -1,0 +1,267 @@
+"""A relation: labelled items, and the support for each above each other."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from slatersolve.arcs import Arcs, positions
+from slatersolve.arrays import Floats, Ints
+from slatersolve.errors import InputError, TooLargeError
+from slatersolve.evidence import Evidence
+from slatersolve.limits import MAX_ARCS, check_dense_items, check_items
+
+_MAX_WEIGHT = 1e280  # sums of weights and multipliers must stay finite
+_ROWS_AT_A_TIME = 256  # keeps the temporaries of a large matrix small
+
+
+class Relation:
+    """Pairwise preferences: `weights[i, j] >= 0` is the support for item `i` above item `j`.
+
+    `weights` is a square array, nested lists, a SciPy sparse matrix, a square DataFrame or a
+    networkx directed graph (its `weight` attributes count, 1 by default). The diagonal is
+    ignored. Sparse input stays sparse. `labels` default to the DataFrame's or graph's own, and
+    otherwise to 0, 1, ...
+
+    >>> relation = Relation([[0, 3], [1, 0]], labels=["a", "b"])
+    >>> relation.cost(["b", "a"]), relation.unavoidable
+    (3.0, 1.0)
+    """
+
+    def __init__(self, weights: Any, labels: Iterable[Hashable] | None = None) -> None:
+        given = None if labels is None else _plain(labels)
+        support, own_labels = _unpack(weights, given)
+        self.labels: tuple[Any, ...] = tuple(own_labels) if given is None else given
+        self.evidence: Evidence | None = None
+        _check_labels(self.labels, len(own_labels))
+        _check_weights(support, self.labels)
+        self._support = support.merged(len(self)) if isinstance(support, Arcs) else support
+
+    @classmethod
+    def from_evidence(cls, evidence: Evidence, labels: Sequence[Hashable]) -> Relation:
+        """The relation that games or ballots make. It keeps them as `evidence`."""
+        relation = cls(evidence.support(len(labels)), labels)
+        relation.evidence = evidence
+        return relation
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return f"<Relation: {len(self)} items, {'sparse' if self.is_sparse else 'dense'}>"
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the weights are held as arcs and not as a full matrix."""
+        return isinstance(self._support, Arcs)
+
+    def matrix(self) -> Floats:
+        """The full matrix, with a zero diagonal. Do not write to it."""
+        if not isinstance(self._support, Arcs):
+            return self._support
+        check_dense_items(len(self))
+        return self._support.to_matrix(len(self))
+
+    def arcs(self) -> Arcs:
+        """The positive weights as `(tails, heads, weights)`, sorted by tail and then head."""
+        return self._support if isinstance(self._support, Arcs) else Arcs.of_matrix(self._support)
+
+    def margins(self) -> Relation:
+        """The relation that keeps only each pair's lead. It has the same optimal rankings."""
+        if isinstance(self._support, Arcs):
+            return Relation(self._support.margins(len(self)), self.labels)
+        return Relation(np.maximum(self._support - self._support.T, 0), self.labels)
+
+    def binary(self) -> Relation:
+        """The relation with 1 for the stronger direction of each pair."""
+        if isinstance(self._support, Arcs):
+            tails, heads, leads = self._support.margins(len(self))
+            return Relation(Arcs(tails, heads, np.ones_like(leads)), self.labels)
+        return Relation(self._support > self._support.T, self.labels)
+
+    @cached_property
+    def unavoidable(self) -> float:
+        """The cost that every ranking pays: the weaker side of each pair."""
+        support = self._support
+        if isinstance(support, Arcs):
+            opposed = support.weights_at(support.heads, support.tails, len(self))
+            return float(np.minimum(support.weights, opposed)[support.tails < support.heads].sum())
+        return sum(float(np.minimum(support[r], support[:, r].T).sum()) for r in self._blocks()) / 2
+
+    def cost(self, ranking: Iterable[Hashable]) -> float:
+        """The weight that a ranking (all the labels, best first) contradicts."""
+        return self.cost_of_order(self.order_of(ranking))
+
+    def cost_of_order(self, order: Ints) -> float:
+        """The same as `cost`, for a permutation of the items' indices."""
+        support = self._support
+        if isinstance(support, Arcs):
+            return support.cost(order)
+        place = positions(order)
+        return sum(float((support[r] * (place[r, None] > place)).sum()) for r in self._blocks())
+
+    def index(self, label: Hashable) -> int:
+        """The index of a label. An unknown one raises an error with the nearest names."""
+        if label in self._indices:
+            return self._indices[label]
+        from difflib import get_close_matches
+
+        folded = {str(known).casefold(): known for known in self.labels}
+        nearest = [repr(folded[name]) for name in get_close_matches(str(label).casefold(), folded)]
+        names = ", ".join(nearest or map(repr, self.labels[:5]))
+        hint = "the nearest names are" if nearest else "the items include"
+        raise InputError(f"no item is named {label!r}; {hint} {names}")
+
+    def order_of(self, ranking: Iterable[Hashable]) -> Ints:
+        """The indices of a ranking, which must hold every label once."""
+        order = np.array([self.index(label) for label in ranking], np.int64)
+        times = np.bincount(order, minlength=len(self))
+        if (times != 1).any():
+            item = int(np.argmax(times != 1))
+            raise InputError(
+                f"a ranking lists every item once, but {self.labels[item]!r} "
+                f"is listed {times[item]} times"
+            )
+        return order
+
+    @cached_property
+    def _indices(self) -> dict[Hashable, int]:
+        return {label: index for index, label in enumerate(self.labels)}
+
+    def _blocks(self) -> list[slice]:
+        return [slice(row, row + _ROWS_AT_A_TIME) for row in range(0, len(self), _ROWS_AT_A_TIME)]
+
+
+def as_relation(source: Any) -> Relation:
+    """`source` itself if it is a relation, and otherwise the relation that it makes."""
+    return source if isinstance(source, Relation) else Relation(source)
+
+
+def _plain(labels: Any) -> tuple[Any, ...]:
+    return tuple(labels.tolist() if hasattr(labels, "tolist") else labels)
+
+
+def _is_instance(source: Any, module: str, name: str) -> bool:
+    # Whoever holds such an object has imported its module; the rest need not pay for that.
+    return module in sys.modules and isinstance(source, getattr(sys.modules[module], name, ()))
+
+
+def _unpack(source: Any, labels: Sequence[Any] | None) -> tuple[Arcs | Floats, Sequence[Any]]:
+    if isinstance(source, Arcs):
+        if labels is None:
+            raise InputError("arcs need labels, to say how many items there are")
+        return source, labels
+    if isinstance(source, Relation):
+        return source._support, source.labels
+    if _is_instance(source, "networkx", "Graph"):
+        return _unpack_graph(source)
+    if _is_instance(source, "pandas", "DataFrame"):
+        return _unpack_frame(source)
+    if hasattr(source, "tocoo"):
+        _check_square(source.shape)
+        check_items(source.shape[0])
+        entries = source.tocoo()
+        tails, heads = entries.row.astype(np.int64), entries.col.astype(np.int64)
+        return Arcs(tails, heads, _numbers(entries.data)), range(source.shape[0])
+    matrix = _square_matrix(source)
+    return matrix, range(len(matrix))
+
+
+def _unpack_graph(graph: Any) -> tuple[Arcs, Sequence[Any]]:
+    if not graph.is_directed():
+        raise InputError("an undirected graph states no preferences; pass a DiGraph")
+    index = {node: place for place, node in enumerate(graph)}
+    edges = list(graph.edges(data="weight", default=1))
+    tails, heads = (np.array([index[edge[end]] for edge in edges], np.int64) for end in (0, 1))
+    return Arcs(tails, heads, _numbers([edge[2] for edge in edges])), list(index)
+
+
+def _unpack_frame(frame: Any) -> tuple[Floats, Sequence[Any]]:
+    _check_square(frame.shape)
+    rows, columns = _plain(frame.index), _plain(frame.columns)
+    unnamed = tuple(range(len(rows)))
+    labels = columns if rows == unnamed else rows
+    _check_labels(labels, len(labels))
+    row_names, column_names = list(map(str, rows)), list(map(str, columns))
+    if set(row_names) == set(column_names):
+        column_of = {name: place for place, name in enumerate(column_names)}
+        frame, labels = frame.iloc[:, [column_of[name] for name in row_names]], rows
+    elif unnamed not in (rows, columns):
+        stray = min(set(row_names) ^ set(column_names))
+        raise InputError(f"rows and columns must name the same items, but {stray!r} is not in both")
+    cells = frame.astype(object).to_numpy(na_value=np.nan, copy=True)
+    np.fill_diagonal(cells, 0)
+    return _square_matrix(cells), labels
+
+
+def _square_matrix(source: Any) -> Floats:
+    if isinstance(source, str | bytes) or hasattr(source, "__fspath__"):
+        raise InputError(f"{source!r} is not a matrix; to load a file, use slatersolve.read")
+    if isinstance(source, list | tuple | np.ndarray) and getattr(source, "ndim", 1):
+        check_dense_items(len(source))
+    if isinstance(source, list | tuple):
+        for number, row in enumerate(source):
+            if hasattr(row, "__len__") and len(row) != len(source):
+                raise InputError(
+                    f"the matrix must be square, but row {number} has {len(row)} entries "
+                    f"and there are {len(source)} rows"
+                )
+    matrix = _numbers(source)
+    _check_square(matrix.shape)
+    np.fill_diagonal(matrix, 0)
+    matrix.flags.writeable = False
+    return matrix
+
+
+def _numbers(source: Any) -> Floats:
+    if getattr(getattr(source, "dtype", None), "kind", "") == "c":
+        raise InputError("weights must be real numbers, not complex ones")
+    try:
+        return np.array(source, np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"weights must be numbers: {error}") from None
+
+
+def _check_square(shape: tuple[int, ...]) -> None:
+    if shape[:1] == (0,):
+        raise InputError("the relation is empty: it has no items")
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise InputError(f"the matrix must be square, but its shape is {shape}")
+
+
+def _check_labels(labels: Sequence[Any], size: int) -> None:
+    if size == 0:
+        raise InputError("the relation is empty: it has no items")
+    check_items(size)
+    if len(labels) != size:
+        raise InputError(f"there are {len(labels)} labels for {size} items")
+    try:
+        distinct = len(set(labels))
+    except TypeError as error:
+        raise InputError(f"labels must be hashable: {error}") from None
+    if distinct != size:
+        raise InputError(f"the label {Counter(labels).most_common(1)[0][0]!r} is repeated")
+
+
+def _check_weights(support: Arcs | Floats, labels: Sequence[Any]) -> None:
+    if isinstance(support, Arcs):
+        if len(support.weights) > MAX_ARCS:
+            raise TooLargeError(f"{len(support.weights):,} arcs are past the limit of {MAX_ARCS:,}")
+        support = support.where(support.tails != support.heads)
+    weights = support.weights if isinstance(support, Arcs) else support.ravel()
+    if weights.min(initial=0) >= 0 and weights.max(initial=0) <= _MAX_WEIGHT:
+        return
+    bad = int(np.argmin((weights >= 0) & (weights <= _MAX_WEIGHT)))
+    if isinstance(support, Arcs):
+        tail, head = support.tails[bad], support.heads[bad]
+    else:
+        tail, head = divmod(bad, len(labels))
+    raise InputError(
+        f"the weight of {labels[tail]!r} over {labels[head]!r} is {weights[bad]}; "
+        f"weights must be finite, not negative, and at most {_MAX_WEIGHT:g}"
+    )

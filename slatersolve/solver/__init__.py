@@ -1,0 +1,1 @@
+"""From a relation to a verified result: reductions, methods and the verdict."""

@@ -1,0 +1,81 @@
+"""One component being solved: its best order and bound so far, shared by methods and threads."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from slatersolve.arrays import Ints
+from slatersolve.errors import SolverError
+from slatersolve.limits import Deadline
+from slatersolve.solver.component import Component
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the caller of `solve` chose for the methods.
+
+    With `independent`, a method takes no order, bound or fixing from another one.
+    """
+
+    threads: int = 1
+    seed: int = 0
+    ilp_solver: Any = None
+    independent: bool = False
+
+
+class Task:
+    """A method reports each better order and bound here at once, and polls `done`.
+
+    Nothing is lost, then, wherever a deadline or Ctrl-C ends it.
+    """
+
+    def __init__(
+        self,
+        component: Component,
+        order: Ints,
+        deadline: Deadline,
+        settings: Settings,
+        on_change: Callable[[Task], None] = lambda task: None,
+    ) -> None:
+        self.component = component
+        self.deadline = deadline
+        self.settings = settings
+        self.order = order
+        self.cost = component.cost(order)
+        self.bound = 0.0
+        self._on_change = on_change
+        self._lock = threading.RLock()
+
+    @property
+    def proven(self) -> bool:
+        return self.component.bound_meets(self.bound, self.cost)
+
+    @property
+    def done(self) -> bool:
+        return self.proven or self.deadline.expired
+
+    def offer(self, order: Ints) -> bool:
+        """Keep `order` if it costs less than the best so far, and say whether it did."""
+        order = np.array(order, np.int64)
+        if not np.array_equal(np.sort(order), np.arange(self.component.size)):
+            raise SolverError("a method returned an order that is not a permutation")
+        cost = self.component.cost(order)
+        with self._lock:
+            if cost >= self.cost:
+                return False
+            self.order, self.cost = order, cost
+            self._on_change(self)
+        return True
+
+    def raise_bound(self, bound: float) -> None:
+        """Record that no order costs less than `bound`, which must allow for rounding error."""
+        bound = self.component.rounded_up(bound)
+        with self._lock:
+            if bound > self.bound:
+                self.bound = bound
+                self._on_change(self)
