@@ -1,0 +1,86 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from slatersolve.solver.solve import METHODS
+
+
+def _method(name: str) -> str:
+    if name not in METHODS:
+        raise typer.BadParameter(f"{name!r} is not one of {', '.join(METHODS)}")
+    return name
+
+
+def _seconds(value: float) -> float:
+    if not value >= 0:
+        raise typer.BadParameter(f"the limit must be zero or more seconds, not {value}")
+    return value
+
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed of the random choices.")]
+TimeLimit = Annotated[
+    float,
+    typer.Option(
+        callback=_seconds, metavar="SECONDS", help="Wall clock for each relation; inf for none."
+    ),
+]
+Threads = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Threads; all usable cores by default.")
+]
+
+
+@dataclass(frozen=True)
+class SolverOptions:
+    """How to solve."""
+
+    method: Annotated[
+        str,
+        typer.Option(
+            callback=_method,
+            autocompletion=lambda: list(METHODS),
+            metavar="NAME",
+            help=f"One of {', '.join(METHODS)}.",
+        ),
+    ] = "auto"
+    time_limit: TimeLimit = 60
+    threads: Threads = None
+    seed: Seed = 0
+
+    def keywords(self) -> dict[str, Any]:
+        """The options as arguments of `solve`."""
+        return dict(vars(self))
+
+
+@dataclass(frozen=True)
+class ConstraintOptions:
+    """What the ranking must obey."""
+
+    above: Annotated[
+        list[Any] | None,
+        typer.Option(parser=tuple, metavar="A B", help="Keep A above B; may be repeated."),
+    ] = None
+    first: Annotated[str | None, typer.Option(metavar="ITEM", help="Put this item first.")] = None
+    last: Annotated[str | None, typer.Option(metavar="ITEM", help="Put this item last.")] = None
+
+    def __bool__(self) -> bool:
+        return bool(self.above) or self.first is not None or self.last is not None
+
+    def keywords(self) -> dict[str, Any]:
+        """The options as arguments of `solve`."""
+        return {"above": tuple(self.above or ()), "first": self.first, "last": self.last}
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    """Where many solves run."""
+
+    jobs: Annotated[
+        int, typer.Option(metavar="N", help="Local processes side by side; -1 for one a core.")
+    ] = 1
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
+    ] = None
