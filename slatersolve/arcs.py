@@ -45,6 +45,10 @@ class Arcs(NamedTuple):
         leads = self.weights - self.weights_at(self.heads, self.tails, size)
         return Arcs(self.tails, self.heads, leads).where(leads > 0)
 
+    def starts(self, size: int) -> Ints:
+        """Where each item's arcs begin, and where the last one's end. Tails must be sorted."""
+        return np.searchsorted(self.tails, np.arange(size + 1))
+
     def to_matrix(self, size: int) -> Floats:
         """The full matrix. `self` must be merged."""
         matrix = np.zeros((size, size))

@@ -45,6 +45,10 @@ class _Clock:
         lost, paused_at = self._lost_and_paused_at
         return (time.perf_counter() if paused_at is None else paused_at) - lost
 
+    @property
+    def paused(self) -> bool:
+        return self._lost_and_paused_at[1] is not None
+
     def pause(self) -> None:
         self._lost_and_paused_at = (self._lost_and_paused_at[0], time.perf_counter())
 
@@ -82,6 +86,6 @@ class Deadline:
     def cancel(self) -> None:
         self._end = -math.inf
 
-    def within(self, seconds: float) -> Deadline:
+    def within(self, seconds: float | None) -> Deadline:
         """A deadline that ends after `seconds`, or with this one if that is sooner."""
         return Deadline(seconds, self)

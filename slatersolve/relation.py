@@ -74,8 +74,14 @@ class Relation:
     def margins(self) -> Relation:
         """The relation that keeps only each pair's lead. It has the same optimal rankings."""
         if isinstance(self._support, Arcs):
-            return Relation(self._support.margins(len(self)), self.labels)
+            return Relation(self.margin_arcs(), self.labels)
         return Relation(np.maximum(self._support - self._support.T, 0), self.labels)
+
+    def margin_arcs(self) -> Arcs:
+        """The arcs of `margins()`."""
+        if isinstance(self._support, Arcs):
+            return self._support.margins(len(self))
+        return Arcs.of_matrix(self._support - self._support.T)
 
     def binary(self) -> Relation:
         """The relation with 1 for the stronger direction of each pair."""

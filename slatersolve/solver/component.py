@@ -10,8 +10,9 @@ import numpy as np
 from slatersolve.arcs import Arcs
 from slatersolve.arrays import Floats, Ints
 from slatersolve.limits import check_dense_items
+from slatersolve.solver.verdict import cost_unit, is_proven
 
-RELATIVE_TOLERANCE = 1e-9
+_SPARSE_BELOW_DENSITY = 0.3
 
 
 class Component:
@@ -36,6 +37,11 @@ class Component:
         """The share of pairs that have a margin."""
         return 2 * len(self.arcs.weights) / max(1, self.size * (self.size - 1))
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether to work arc by arc, on cycles of any length, rather than pair by pair."""
+        return self.density < _SPARSE_BELOW_DENSITY
+
     def cost(self, order: Ints) -> float:
         return self.arcs.cost(order)
 
@@ -46,16 +52,4 @@ class Component:
         return -(-math.ceil(bound) // int(self.unit)) * self.unit
 
     def bound_meets(self, bound: float, cost: float) -> bool:
-        """The rule for a proof: exact with whole margins, and within 1e-9 otherwise."""
-        return bound >= cost if self.unit else cost - bound <= RELATIVE_TOLERANCE * cost
-
-
-def cost_unit(margins: Floats) -> float:
-    """The common divisor of whole margins that sum to under 2**53; otherwise 0."""
-    if margins.sum() >= 2**53:
-        return 0.0
-    whole = margins.astype(np.int64)
-    if (whole != margins).any():
-        return 0.0
-    # Most data show a divisor of 1 in their first few margins, which saves a slow pass.
-    return float(1 if np.gcd.reduce(whole[:64]) == 1 else np.gcd.reduce(whole) or 1)
+        return bool(is_proven(bound, cost, self.unit > 0))

@@ -1,0 +1,82 @@
+"""The one place where the solver decides whether a ranking is proven optimal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from slatersolve.arcs import Arcs
+from slatersolve.arrays import Floats, Ints
+from slatersolve.errors import SolverError
+from slatersolve.relation import Relation
+from slatersolve.result import Status
+
+RELATIVE_TOLERANCE = 1e-9
+
+
+class Verdict(NamedTuple):
+    cost: float
+    lower_bound: float
+    gap: float
+    status: Status
+
+
+class Claim(NamedTuple):
+    """A method's word that the margins inside the component of `item` cost at least `bound`."""
+
+    item: int
+    bound: float
+    whole: bool
+
+
+def is_proven(bound: Any, cost: Any, whole: Any) -> Any:
+    """The rule for one component, or arrays of them: exact for whole margins, else within 1e-9."""
+    return cost - bound <= RELATIVE_TOLERANCE * cost * (1 - whole)
+
+
+def cost_unit(margins: Floats) -> float:
+    """The common divisor of whole margins that sum to under 2**53; otherwise 0."""
+    if margins.sum() >= 2**53:
+        return 0.0
+    whole = margins.astype(np.int64)
+    if (whole != margins).any():
+        return 0.0
+    # Most data show a divisor of 1 in their first few margins, which saves a slow pass.
+    return float(1 if np.gcd.reduce(whole[:64]) == 1 else np.gcd.reduce(whole) or 1)
+
+
+def judge(
+    relation: Relation,
+    order: Ints,
+    margins: Arcs,
+    constraints: Arcs,
+    membership: Ints,
+    claims: Iterable[Claim],
+) -> Verdict:
+    """Recompute the cost of `order` from the user's weights and hold each bound against it."""
+    size = len(relation)
+    if not np.array_equal(np.sort(order), np.arange(size)) or constraints.backward(order).any():
+        raise SolverError("the ranking found is not a permutation that obeys the constraints")
+    paid = margins.where(margins.backward(order))
+    avoidable = float(paid.weights.sum())
+    if len(constraints.tails):
+        paid = paid.where(constraints.weights_at(paid.heads, paid.tails, size) == 0)
+    if (membership[paid.tails] != membership[paid.heads]).any():
+        raise SolverError("the ranking found puts the strong components out of order")
+
+    costs = np.bincount(membership[paid.tails], paid.weights, membership.max() + 1)
+    bounds, whole = np.zeros(len(costs)), np.ones(len(costs), np.int64)
+    for claim in claims:
+        bounds[membership[claim.item]], whole[membership[claim.item]] = claim.bound, claim.whole
+    if not is_proven(costs, bounds, whole).all():
+        raise SolverError("a method claimed a bound above the cost of its own ranking")
+
+    cost = relation.cost_of_order(order)
+    unproven = ~is_proven(bounds, costs, whole)
+    if not unproven.any():
+        return Verdict(cost, cost, 0.0, "optimal")
+    open_cost = float((costs - bounds)[unproven].sum())
+    lower_bound = min(cost, relation.unavoidable + max(0.0, avoidable - open_cost))
+    return Verdict(cost, lower_bound, min(1.0, open_cost / avoidable), "feasible")
