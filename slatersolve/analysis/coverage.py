@@ -1,0 +1,89 @@
+"""Which items ever met. A draw is a meeting, although it adds no weight."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from slatersolve.arcs import Arcs
+from slatersolve.arrays import Bools, Ints
+from slatersolve.evidence import Ballots
+from slatersolve.relation import Relation, as_relation
+
+
+def uncompared_groups(relation: Any) -> list[list[Any]]:
+    """The groups that no comparison links, largest first; none if all the items are linked.
+
+    >>> uncompared_groups([[0, 1, 0], [0, 0, 0], [0, 0, 0]])
+    [[0, 1], [2]]
+    """
+    relation = as_relation(relation)
+    group = _groups(relation)
+    if group.any() and relation.evidence is not None:
+        group = _groups(_meetings(relation))
+    if not group.any():
+        return []
+    return sorted(labels_by_group(relation, group), key=len, reverse=True)
+
+
+def share_seen(relation: Relation) -> float:
+    """The share of all pairs that were compared at least once."""
+    met, size = _meetings(relation), len(relation)
+    if size == 1:
+        return 1.0
+    if met.is_sparse:
+        tails, heads, _ = met.arcs()
+        seen = len(np.unique(np.minimum(tails, heads) * size + np.maximum(tails, heads)))
+    else:
+        compared = met.matrix() > 0
+        seen = int(np.count_nonzero(compared | compared.T)) // 2
+    return 2 * seen / (size * (size - 1))
+
+
+def labels_by_group(relation: Relation, group: Ints) -> list[list[Any]]:
+    """The labels that share each group number, by rising number."""
+    members: dict[int, list[Any]] = {}
+    for label, number in zip(relation.labels, group.tolist(), strict=True):
+        members.setdefault(number, []).append(label)
+    return [members[number] for number in sorted(members)]
+
+
+def linked_groups(links: Bools) -> Ints:
+    """For each item, the lowest item that links, taken either way, connect it to."""
+    links = links | links.T
+    group = np.full(len(links), -1)
+    for root in range(len(links)):
+        frontier = np.array([root] if group[root] < 0 else [], np.int64)
+        while len(frontier):
+            group[frontier] = root
+            frontier = np.flatnonzero(links[frontier].any(axis=0) & (group < 0))
+    return group
+
+
+def _groups(relation: Relation) -> Ints:
+    if not relation.is_sparse:
+        return linked_groups(relation.matrix() > 0)
+    tails, heads, _ = relation.arcs()
+    group = np.arange(len(relation))
+    while (apart := tails != heads).any():
+        tails, heads = tails[apart], heads[apart]
+        np.minimum.at(group, np.maximum(tails, heads), np.minimum(tails, heads))
+        while (group[group] != group).any():
+            group = group[group]
+        tails, heads = group[tails], group[heads]
+    return group
+
+
+def _meetings(relation: Relation) -> Relation:
+    """A relation with some weight on every pair that met."""
+    evidence, size = relation.evidence, len(relation)
+    if evidence is None:
+        return relation
+    if not isinstance(evidence, Ballots):
+        return Relation(Arcs(evidence.winners, evidence.losers, evidence.counts), relation.labels)
+    if evidence.unranked == "last":
+        return Relation(np.ones((size, size), bool), relation.labels)
+    strict = replace(evidence, levels=np.arange(len(evidence.items)))
+    return Relation.from_evidence(strict, relation.labels)
