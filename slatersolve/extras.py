@@ -4,10 +4,13 @@ from importlib.util import find_spec
 
 from slatersolve.errors import MissingExtraError
 
+_REQUIREMENTS = {"learn": "scikit-learn", "plot": "matplotlib", "cluster": "dask[distributed]"}
+
 
 def require(module: str, extra: str) -> None:
     """Raise `MissingExtraError` unless `module`, which `extra` installs, can be imported."""
     if find_spec(module) is None:
         raise MissingExtraError(
-            f'this needs {module}: in the slatersolve checkout, run pip install ".[{extra}]"'
+            f'this needs the extra slatersolve[{extra}]: run pip install "{_REQUIREMENTS[extra]}", '
+            f'or in a checkout pip install ".[{extra}]"'
         )

@@ -1,0 +1,120 @@
+"""One solver on one relation, in a process of its own that is killed at the limit."""
+
+import contextlib
+import multiprocessing
+import os
+import resource
+import signal
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+import slatersolve as ss
+from tests.benchmarks.peers import PEERS, cyclic_components
+
+OURS = {"slatersolve": "auto", "slatersolve-ilp": "ilp", "slatersolve-branch": "branch"}
+WARM_UP_SECONDS = 300  # covers numba's first compilation on a busy machine
+GRACE_SECONDS = 1  # lets a solver that keeps its own limit hand in its gap
+QUICK_SECONDS = 0.2  # a solve under this is repeated, and the best time kept
+REPEATS = 5
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float
+    threads: int = 1
+    gigabytes: float = 8
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`seconds` is None unless the cost was proven within the limit; `remark` then says why."""
+
+    seconds: float | None = None
+    cost: float | None = None
+    megabytes: float | None = None
+    remark: str = ""
+
+
+def attempt(solver, relation, budget):
+    context = multiprocessing.get_context("spawn")
+    answers, child_end = context.Pipe(duplex=False)
+    with tempfile.TemporaryDirectory() as folder:
+        child = context.Process(target=_child, args=(solver, relation, budget, folder, child_end))
+        child.start()
+        child_end.close()
+        try:
+            return _best_answer(answers, budget)
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+            child.kill()
+            child.join()
+
+
+def _best_answer(answers, budget):
+    best, patience = Attempt(remark="no warm-up"), WARM_UP_SECONDS
+    try:
+        while answers.poll(patience):
+            best, patience = answers.recv(), budget.seconds + GRACE_SECONDS
+    except EOFError:
+        return Attempt(remark="crashed") if best.remark in ("time", "no warm-up") else best
+    return best
+
+
+def _child(solver, relation, budget, folder, answers):
+    os.setsid()  # so that one signal reaches this process and all that it starts
+    tempfile.tempdir = os.environ["TMPDIR"] = folder
+    resource.setrlimit(resource.RLIMIT_AS, (int(budget.gigabytes * 2**30),) * 2)
+    try:
+        run = (_warm_ours if solver in OURS else _warm_peer)(solver, relation, budget)
+        answers.send(Attempt(remark="time"))  # stands unless a solve returns
+        for best in _best_so_far(run, budget):
+            answers.send(best)
+    except MemoryError:
+        answers.send(Attempt(remark="memory"))
+    except Exception as error:
+        print(f"{solver}: {error}", file=sys.stderr)
+        answers.send(Attempt(remark="memory" if "memory" in str(error).lower() else "failed"))
+
+
+def _best_so_far(run, budget):
+    least = float("inf")
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        cost, remark = run()
+        least = min(least, time.perf_counter() - started)
+        if remark or least > budget.seconds:
+            yield Attempt(None, cost, _peak_megabytes(), remark or "late")
+            return
+        yield Attempt(least, cost, _peak_megabytes())
+        if least >= QUICK_SECONDS:
+            return
+
+
+def _warm_ours(solver, relation, budget):
+    def run(seconds=budget.seconds):
+        # A new relation each time, so that nothing cached on it carries over.
+        result = ss.solve(ss.Relation(relation), OURS[solver], seconds, budget.threads)
+        return result.cost, "" if result.status == "optimal" else f"gap {result.gap:.2%}"
+
+    run(min(budget.seconds, 1.5))
+    return run
+
+
+def _warm_peer(solver, relation, budget):
+    """Peers get their components for free: finding them is not on their clock."""
+    peer, components = PEERS[solver], cyclic_components(relation)
+    peer(*cyclic_components(ss.Relation(np.roll(np.eye(4), 1, axis=1))))
+    unavoidable = relation.unavoidable
+    return lambda: (unavoidable + sum(map(peer, components)), "")
+
+
+def _peak_megabytes():
+    """The most that this process, or any one that it ran, has held."""
+    processes = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    peak = max(resource.getrusage(who).ru_maxrss for who in processes)
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
