@@ -1,0 +1,102 @@
+"""One procedure on a whole stack of relations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from slatersolve.arrays import Bools, Floats, Ints
+from slatersolve.errors import InputError
+from slatersolve.parallel import run_batch
+from slatersolve.procedures.table import SCORING, check_procedure
+from slatersolve.procedures.voting import binary_of, tossed
+from slatersolve.relation import Relation
+from slatersolve.solver.many import solve_many
+
+_ENTRIES_AT_A_TIME = 1 << 17  # keeps numpy's temporaries in the cache
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    """A row per relation. `orders` lists indices, best first; `costs` are on the given weights.
+
+    Scoring procedures fill `scores`, by index. The SLATER procedures fill `optimal`, which says
+    where the order is proven best (by `slater-b`: for the binary relation).
+    """
+
+    orders: Ints
+    costs: Floats
+    scores: Floats | None = None
+    optimal: Bools | None = None
+
+    @property
+    def positions(self) -> Ints:
+        """`positions[k, j]` is the place of label `j` in ranking `k`, where 1 is best."""
+        return np.argsort(self.orders, axis=1) + 1
+
+
+def rank_many(
+    relations: Any,
+    by: str = "slater",
+    *,
+    time_limit: float | None = 60,
+    threads: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Rankings:
+    """`rank` for an `(n, m, m)` array, or a list of relations of one size, without a Python loop.
+
+    The keywords are those of `solve_many`.
+
+    >>> rank_many([[[0, 1], [3, 0]], [[0, 5], [2, 0]]], by="choice").positions.tolist()
+    [[2, 1], [1, 2]]
+    """
+    stack = _as_stack(relations)
+    count, size, _ = stack.shape
+    check_procedure(by, size)
+    if by not in SCORING:
+        results = solve_many(
+            stack if by == "slater" else binary_of(stack),
+            time_limit=time_limit,
+            threads=threads,
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+        costs = results.costs if by == "slater" else _costs(stack, results.orders)
+        return Rankings(results.orders, costs, optimal=results.optimal)
+    step = max(1, _ENTRIES_AT_A_TIME // size**2)
+    parts = (stack[start : start + step] for start in range(0, max(count, 1), step))
+    scored = run_batch(SCORING[by], parts, jobs=jobs, scheduler=scheduler)
+    orders, scores = map(np.concatenate, zip(*scored, strict=True))
+    if by == "vote-b":
+        orders = tossed(scores, seed)
+    return Rankings(orders, _costs(stack, orders), scores)
+
+
+def _costs(stack: Floats, orders: Ints) -> Floats:
+    places = np.argsort(orders, axis=1)
+    return np.asarray(np.einsum("kij,kij->k", stack, places[:, :, None] > places[:, None, :]))
+
+
+def _as_stack(relations: Any) -> Floats:
+    if isinstance(relations, list | tuple):
+        relations = [each.matrix() if isinstance(each, Relation) else each for each in relations]
+    try:
+        stack = np.asarray(relations, np.float64)
+    except (TypeError, ValueError):
+        raise InputError("a stack holds square matrices of numbers, all of one size") from None
+    if stack.ndim != 3 or not 0 < stack.shape[1] == stack.shape[2]:
+        raise InputError(f"a stack of relations has the shape (n, m, m), not {stack.shape}")
+    if stack.diagonal(0, 1, 2).any():
+        stack = np.where(np.eye(stack.shape[1], dtype=np.bool_), 0.0, stack)
+    if not (stack.min(initial=0) >= 0 and stack.max(initial=0) < np.inf):
+        k, i, j = np.argwhere(~((stack >= 0) & (stack < np.inf)))[0]
+        raise InputError(
+            f"relation {k}: the weight of {i} over {j} is {stack[k, i, j]}; "
+            "weights must be finite and not negative"
+        )
+    return stack
