@@ -1,0 +1,147 @@
+"""The integer linear program on CBC through PuLP, with rows added on demand.
+
+LP rounds come first, and MIP rounds only if they leave a gap. An LP's bound is recomputed from
+its duals. A MIP's bound is the solver's word, less an allowance for its tolerances.
+"""
+
+import math
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from slatersolve import limits
+from slatersolve.arrays import Floats
+from slatersolve.errors import SolverError, TooLargeError
+from slatersolve.solver.methods.ilp_forms import CycleCover, LinearOrdering, all_triangles
+from slatersolve.solver.methods.ilp_model import Answer, OutOfTime, build_model
+from slatersolve.solver.methods.ilp_rows import VIOLATION, Cycles, Rows
+from slatersolve.solver.methods.ilp_solvers import checked_solver, solve_model
+from slatersolve.solver.task import Task
+
+MAX_ITEMS = limits.MAX_ITEMS
+MAX_VARIABLES = 1_000_000
+
+_MIP_ALLOWANCE = 1e-10  # of the best cost; a thousand times CBC's tolerances at our scale
+_MAX_SEED_TERMS = 150_000
+_KEEP_ALL_TERMS = 6_000
+_FULL_MIP_ITEMS = 16  # up to here, all the triangles cost less than a second MIP would
+_MIN_SEEDED_ITEMS = 15  # smaller components are done before the kernels would have loaded
+
+
+def run(task: Task) -> None:
+    component = task.component
+    count = len(component.arcs.weights) if component.is_sparse else math.comb(component.size, 2)
+    if count > MAX_VARIABLES:
+        raise TooLargeError(
+            f"method 'ilp' takes at most {MAX_VARIABLES:,} variables in a strong component, "
+            f"and this relation needs {count:,}; use 'auto'"
+        )
+    with TemporaryDirectory(prefix="slatersolve-") as folder, suppress(OutOfTime):
+        _Rounds(task, Path(folder)).run()
+
+
+class _Rounds:
+    def __init__(self, task: Task, folder: Path) -> None:
+        self._task, self._folder = task, folder
+        self._solver = checked_solver(task.settings.ilp_solver)
+        self._seed = _seed(task)
+        self._form = CycleCover(task) if task.component.is_sparse else LinearOrdering(task)
+        self._rows = Rows.none()
+        self._scaled_for = task.cost
+
+    def run(self) -> None:
+        task = self._task
+        values = np.zeros(len(self._form.variables.weights))
+        self._add(self._seed if len(self._seed.lengths) else self._form.open_cycles(values))
+        if not len(self._rows.lengths):
+            task.offer(self._form.order(values))
+        self._until_no_cycle_is_open(integer=False)
+        if task.component.size <= _FULL_MIP_ITEMS and not task.component.is_sparse:
+            self._rows = Rows.none()
+            self._add(all_triangles(task.component.size))
+        self._until_no_cycle_is_open(integer=True)
+
+    def _until_no_cycle_is_open(self, integer: bool) -> None:
+        task = self._task
+        while not task.done:
+            bound_before, values = task.bound, self._solve(integer)
+            if values is None or task.done:
+                return
+            cycles = self._form.open_cycles(values)
+            # Tolerances were set for the cost at the time, and are too coarse for a far lower one.
+            if not len(cycles.lengths) and task.cost > self._scaled_for / 2:
+                return
+            crowded = len(self._rows.columns) > _KEEP_ALL_TERMS
+            if crowded and not integer and task.bound > bound_before:  # progress rules out loops
+                self._rows = self._rows.where(self._rows.slack(values) < VIOLATION)
+            self._add(cycles)
+
+    def _add(self, cycles: Cycles) -> None:
+        size = self._task.component.size
+        self._rows = self._rows.with_cycles(cycles, self._form.variables, size)
+
+    def _solve(self, integer: bool) -> Floats | None:
+        """Solve over the present rows and report to the task. Returns optimal values, if any."""
+        task, variables = self._task, self._form.variables
+        self._scaled_for, scale = task.cost, _scale(task)
+        # No optimum pays a margin above the best cost, so heavier ones need not widen the range.
+        costs = np.minimum(variables.weights, 2 * task.cost)
+        start = variables.backward(task.order) * 1.0 if integer else None
+        model = build_model(self._rows, costs / scale, start, self._poll)
+        answer = solve_model(model, self._solver, self._folder, task)
+        if answer.values is None:
+            return self._give_up(integer)
+        values = np.zeros(len(costs))
+        values[model.columns] = np.clip(answer.values.round() if integer else answer.values, 0, 1)
+        if answer.optimal and not (self._rows.slack(values) > -VIOLATION / 2).all():
+            raise SolverError(
+                "the ILP solver's 'optimal' answer has a cycle that the model forbids"
+            )
+        task.offer(self._form.order(values))
+        if answer.duals is not None:
+            task.raise_bound(self._rows.dual_bound(variables.weights, answer.duals * scale))
+        elif integer:
+            self._accept_mip_bound(answer, float(costs @ values), scale)
+        return values if answer.optimal else self._give_up(integer)
+
+    def _accept_mip_bound(self, answer: Answer, objective: float, scale: float) -> None:
+        claimed = objective if answer.optimal else min(objective, answer.bound * scale)
+        bound = claimed - _MIP_ALLOWANCE * self._scaled_for
+        if bound > self._task.cost:
+            raise SolverError("the ILP solver's 'optimal' answer costs more than a known ranking")
+        self._task.raise_bound(bound)
+
+    def _give_up(self, integer: bool) -> None:
+        """CBC is told to stop just short of the deadline; see that out, so that it is the cause."""
+        while integer and self._task.deadline.remaining < 0.5 and not self._task.done:
+            time.sleep(0.01)
+
+    def _poll(self) -> None:
+        if self._task.deadline.expired:
+            raise OutOfTime
+
+
+def _scale(task: Task) -> float:
+    """The weight that the solver sees as 1: it gets the best cost as 1e6 to 1e7.
+
+    Its absolute tolerances are then harmless. Smaller whole costs stay whole, which lets it round
+    bounds up, and a power of ten loses nothing in the 13 digits of an MPS file.
+    """
+    unit = task.component.unit
+    if not unit:
+        return task.cost / 1e7
+    return unit * 10.0 ** max(0, math.ceil(math.log10(task.cost / unit)) - 7)
+
+
+def _seed(task: Task) -> Cycles:
+    """A good order for the task, and the cycles that carry the cycle bound."""
+    if task.settings.independent or task.component.size < _MIN_SEEDED_ITEMS:
+        return Cycles(*np.empty((2, 0), np.int64))
+    from slatersolve.solver.methods.branch import seed_for_ilp
+
+    starts, items = seed_for_ilp(task)
+    starts = starts[starts <= _MAX_SEED_TERMS].astype(np.int64)
+    return Cycles(np.diff(starts), items[: starts.max(initial=0)].astype(np.int64))

@@ -1,0 +1,129 @@
+"""The two formulations: which variables there are, and which cycles their values leave open."""
+
+import heapq
+from itertools import chain, combinations
+
+import numpy as np
+
+from slatersolve.arcs import Arcs, positions
+from slatersolve.arrays import Floats, Ints
+from slatersolve.solver.methods.ilp_rows import VIOLATION, Cycles
+from slatersolve.solver.task import Task
+
+_MAX_NEW_TERMS = 30_000
+_TRIANGLES_PER_PAIR = 1.0  # more a round make the LPs slower than the rounds that they save
+
+
+class LinearOrdering:
+    """A variable for each pair, and rows for triangles."""
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        margins, place = task.component.matrix, positions(task.order)
+        level = margins == margins.T
+        tails, heads = np.nonzero((margins > 0) | (level & (place[:, None] < place)))
+        self.variables = Arcs(tails, heads, margins[tails, heads])
+
+    def open_cycles(self, values: Floats) -> Cycles:
+        """The triangles that the values violate most."""
+        above = self._above(values).astype(np.float32)
+        size, found, excesses = len(above), [], []
+        for a in np.arange(size - 2):
+            if self._task.done:
+                break
+            rest = slice(a + 1, size)
+            sums = above[a, rest, None] + above[rest, rest] + above[rest, a]
+            b, c = np.nonzero(sums > 2 + VIOLATION)
+            worst = _largest(sums[b, c], 4 * size)
+            found.append(np.column_stack([np.full(len(b), a), b + a + 1, c + a + 1])[worst])
+            excesses.append(sums[b, c][worst] - 2.0)
+        triangles = np.concatenate([np.empty((0, 3), np.int64), *found])
+        wanted = min(_MAX_NEW_TERMS // 3, int(_TRIANGLES_PER_PAIR * len(values)))
+        return Cycles.of_triangles(triangles[_largest(np.concatenate([[], *excesses]), wanted)])
+
+    def order(self, values: Floats) -> Ints:
+        return np.argsort(-self._above(values).sum(axis=1), kind="stable")
+
+    def _above(self, values: Floats) -> Floats:
+        above = np.zeros((self._task.component.size,) * 2)
+        above[self.variables.tails, self.variables.heads] = 1 - values
+        above[self.variables.heads, self.variables.tails] = values
+        return above
+
+
+def all_triangles(size: int) -> Cycles:
+    """Both directions around every three items: the rows of the textbook model."""
+    triples = np.fromiter(chain.from_iterable(combinations(range(size), 3)), np.int64).reshape(
+        -1, 3
+    )
+    return Cycles.of_triangles(np.concatenate([triples, triples[:, ::-1]]))
+
+
+def _largest(scores: Floats, count: int) -> Ints:
+    """The places of the highest scores. Ties fall at random, to spread rows over the pairs."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    jitter = np.random.default_rng(0).random(len(scores)) * VIOLATION
+    return np.argpartition(-scores - jitter, count)[:count]
+
+
+class CycleCover:
+    """A variable for each margin, and rows for cycles of any length."""
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self.variables = task.component.arcs
+
+    def open_cycles(self, values: Floats) -> Cycles:
+        """Cycles whose values sum to under 1, by shortest paths from the arcs that point back."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        size = self._task.component.size
+        # A little length on every arc makes the shortest path one of few arcs.
+        lengths = values + VIOLATION / size
+        arcs = self.variables._replace(weights=lengths).where(values < 1 - VIOLATION)
+        ends = (arcs.tails.astype(np.int32), arcs.heads.astype(np.int32))
+        graph = csr_array((arcs.weights, ends), shape=(size, size))
+        # Every cycle has an arc that points back in any order, and a good order has few of them.
+        closing = arcs.where(arcs.backward(self.order(values)))
+        cycles: dict[frozenset[int], list[int]] = {}
+        terms = 0
+        for source in np.random.default_rng(0).permutation(np.unique(closing.heads)):
+            if terms > _MAX_NEW_TERMS or self._task.done:
+                break
+            distances, previous = dijkstra(graph, indices=source, return_predecessors=True, limit=1)
+            entering = arcs.where(arcs.heads == source)
+            for tail in entering.tails[
+                distances[entering.tails] + entering.weights < 1 - VIOLATION
+            ]:
+                path = [int(tail)]
+                while path[-1] != source:
+                    path.append(int(previous[path[-1]]))
+                if cycles.setdefault(frozenset(path), path) is path:
+                    terms += len(path)
+        items = np.fromiter(chain.from_iterable(map(reversed, cycles.values())), np.int64)
+        return Cycles(np.array([len(cycle) for cycle in cycles.values()], np.int64), items)
+
+    def order(self, values: Floats) -> Ints:
+        """A topological order of the arcs that the values keep, as far as there is one."""
+        size, kept = self._task.component.size, self.variables.where(values < 0.5)
+        firsts = np.searchsorted(kept.tails, np.arange(size + 1)).tolist()
+        heads = kept.heads.tolist()
+        waiting = np.bincount(kept.heads, minlength=size).tolist()
+        place = positions(self._task.order).tolist()
+        # Items that wait for nothing come first; failing that, the best order so far decides.
+        queue = sorted((waiting[item] > 0, place[item], item) for item in range(size))
+        order: dict[int, None] = {}
+        while len(order) < size:
+            item = heapq.heappop(queue)[-1]
+            if item in order:
+                continue
+            order[item] = None
+            if len(order) % 256 == 0 and self._task.done:
+                return self._task.order
+            for head in heads[firsts[item] : firsts[item + 1]]:
+                waiting[head] -= 1
+                if not waiting[head]:
+                    heapq.heappush(queue, (False, place[head], head))
+        return np.array(list(order), np.int64)
