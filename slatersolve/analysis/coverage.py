@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +26,7 @@ def uncompared_groups(relation: Any) -> list[list[Any]]:
         group = _groups(_meetings(relation))
     if not group.any():
         return []
-    return sorted(labels_by_group(relation, group), key=len, reverse=True)
+    return sorted(labels_by_group(relation.labels, group), key=len, reverse=True)
 
 
 def share_seen(relation: Relation) -> float:
@@ -42,10 +43,10 @@ def share_seen(relation: Relation) -> float:
     return 2 * seen / (size * (size - 1))
 
 
-def labels_by_group(relation: Relation, group: Ints) -> list[list[Any]]:
+def labels_by_group(labels: Sequence[Any], group: Ints) -> list[list[Any]]:
     """The labels that share each group number, by rising number."""
     members: dict[int, list[Any]] = {}
-    for label, number in zip(relation.labels, group.tolist(), strict=True):
+    for label, number in zip(labels, group.tolist(), strict=True):
         members.setdefault(number, []).append(label)
     return [members[number] for number in sorted(members)]
 

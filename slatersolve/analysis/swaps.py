@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from slatersolve.analysis.comparisons import weights_at
 from slatersolve.arcs import positions
 from slatersolve.arrays import Floats, Ints
 from slatersolve.relation import Relation, as_relation
@@ -16,7 +17,9 @@ from slatersolve.relation import Relation, as_relation
 _ITEMS_TRIED = 500
 
 
-def free_swaps(relation: Any, order: Ints, constraints: Sequence[tuple[int, int]] = ()) -> list[int]:
+def free_swaps(
+    relation: Any, order: Ints, constraints: Sequence[tuple[int, int]] = ()
+) -> list[int]:
     """The places `k`, from 0, where `order[k]` and `order[k + 1]` can swap at no cost.
 
     `constraints` are pairs of indices `(upper, lower)`.
@@ -26,11 +29,7 @@ def free_swaps(relation: Any, order: Ints, constraints: Sequence[tuple[int, int]
     """
     relation, order = as_relation(relation), np.asarray(order, np.int64)
     upper, lower = order[:-1], order[1:]
-    if relation.is_sparse:
-        weights_at, size = relation.arcs().weights_at, len(relation)
-        level = weights_at(upper, lower, size) == weights_at(lower, upper, size)
-    else:
-        level = relation.matrix()[upper, lower] == relation.matrix()[lower, upper]
+    level = weights_at(relation, upper, lower) == weights_at(relation, lower, upper)
     _, floor = _barriers(order, constraints)
     return np.flatnonzero(level & (floor[:-1] > np.arange(1, len(order)))).tolist()
 
@@ -73,7 +72,7 @@ def _dense_leads(relation: Relation, order: Ints) -> Iterator[tuple[int, Ints, F
 
 def _sparse_leads(relation: Relation, order: Ints) -> Iterator[tuple[int, Ints, Floats]]:
     """The leads of each item in an overruled comparison; no other item has a cost to trade."""
-    tails, heads, weights = relation.margins().arcs()
+    tails, heads, weights = relation.margin_arcs()
     place = positions(order)
     own, rivals = place[np.r_[tails, heads]], place[np.r_[heads, tails]]
     leads = np.r_[weights, -weights]

@@ -1,0 +1,122 @@
+"""The optima of a block, from those of its parts.
+
+Level pairs let the optima of different strong components interleave, so a block is only ever
+split into tiers, which never mix, or into groups that nothing links, which mix in every way.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import islice, product
+
+import numpy as np
+
+from slatersolve.analysis.block import Block, Ties
+from slatersolve.analysis.coverage import linked_groups
+from slatersolve.analysis.effort import Effort
+from slatersolve.analysis.lattice import ALWAYS_FITS, MAX_STEPS, lattice_ties
+from slatersolve.analysis.precedence import tiers
+from slatersolve.analysis.probing import Probe
+from slatersolve.arrays import Ints
+
+_QUICK_STEPS = 100_000  # worth trying before the solver is asked anything
+_MAX_DEPTH = 100
+
+
+class Census:
+    """Studies blocks within one effort, listing up to `limit` optima of each."""
+
+    def __init__(self, effort: Effort, limit: int) -> None:
+        self._effort = effort
+        self._limit = limit
+
+    def take(self, block: Block, depth: int = 0) -> Ties:
+        if len(block) == 1:
+            first = np.zeros(1, np.int64)
+            return Ties(1, [first], first, first, block.before, True)
+        steps = MAX_STEPS if len(block) <= ALWAYS_FITS else _QUICK_STEPS
+        return self._split(block, depth) or self._walk(block, steps) or self._probe(block, depth)
+
+    def _walk(self, block: Block, steps: int, share: float = 1.0) -> Ties | None:
+        deadline = self._effort.deadline
+        try:
+            return lattice_ties(
+                block, self._limit, steps, deadline.within(share * deadline.remaining)
+            )
+        except KeyboardInterrupt:
+            self._effort.interrupt()
+            return None
+
+    def _probe(self, block: Block, depth: int) -> Ties:
+        probe = Probe(block, self._effort)
+        if probe.settle_pairs():
+            learned = (probe.block.before != block.before).any()
+            ties = self._split(probe.block, depth) if learned else None
+            if ties := ties or self._walk(probe.block, MAX_STEPS, share=0.5):
+                return ties
+            probe.settle_places()
+        return probe.ties(self._limit)
+
+    def _split(self, block: Block, depth: int) -> Ties | None:
+        if depth == _MAX_DEPTH:
+            return None
+        parts, mixing = tiers(block.before), False
+        if len(parts) == 1:
+            group = linked_groups(block.before | (block.margins > 0))
+            parts, mixing = [np.flatnonzero(group == root) for root in np.unique(group)], True
+        if len(parts) == 1:
+            return None
+        # Small parts first, so that one hard part cannot take their time.
+        by_size = sorted(range(len(parts)), key=lambda number: len(parts[number]))
+        found = {number: self.take(block.part(parts[number]), depth + 1) for number in by_size}
+        return self._joined(block, parts, [found[number] for number in sorted(found)], mixing)
+
+    def _joined(self, block: Block, parts: list[Ints], found: list[Ties], mixing: bool) -> Ties:
+        size, before = len(block), block.before.copy()
+        best, worst = np.empty(size, np.int64), np.empty(size, np.int64)
+        for items, ties in zip(parts, found, strict=True):
+            best[items] = ties.best + (0 if mixing else items[0])
+            worst[items] = ties.worst + (size - len(items) if mixing else items[0])
+            before[np.ix_(items, items)] = ties.before
+        totals = [ties.total for ties in found if ties.total is not None]
+        total = math.prod(totals) * (_interleavings(parts) if mixing else 1)
+        orders = list(islice(_orders(parts, found, mixing), self._limit))
+        exact = all(ties.exact for ties in found)
+        return Ties(
+            total if len(totals) == len(found) else None, orders, best, worst, before, exact
+        )
+
+
+def _interleavings(parts: list[Ints]) -> int:
+    sizes = [len(items) for items in parts]
+    return math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
+
+
+def _orders(parts: list[Ints], found: list[Ties], mixing: bool) -> Iterator[Ints]:
+    """Orders of the whole, starting with the one that numbers it."""
+    owners = np.empty(sum(map(len, parts)), np.int64)
+    for number, items in enumerate(parts):
+        owners[items] = number
+    choices = [[items[o] for o in ties.orders] for items, ties in zip(parts, found, strict=True)]
+    for pattern in _arrangements(owners) if mixing else [owners]:
+        places = np.argsort(pattern, kind="stable")
+        for chosen in product(*choices):
+            order = np.empty_like(owners)
+            order[places] = np.concatenate(chosen)
+            yield order
+
+
+def _arrangements(start: Ints) -> Iterator[Ints]:
+    """Each distinct arrangement of the values, in dictionary order from `start` round to it."""
+    values = start.copy()
+    while True:
+        yield values
+        rises = np.flatnonzero(values[:-1] < values[1:])
+        pivot = rises[-1] if len(rises) else -1
+        if pivot >= 0:
+            larger = np.flatnonzero(values > values[pivot])[-1]
+            values[[pivot, larger]] = values[[larger, pivot]]
+        values[pivot + 1 :] = values[pivot + 1 :][::-1].copy()
+        if (values == start).all():
+            return

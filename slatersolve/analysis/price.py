@@ -1,0 +1,62 @@
+"""`constraint_price`: what it costs to obey the constraints."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from slatersolve.analysis.effort import Effort
+from slatersolve.analysis.ties import Standard
+from slatersolve.relation import as_relation
+from slatersolve.result import Result, Status, Stopped, plain_number
+
+
+@dataclass(frozen=True, eq=False)
+class Price:
+    """`price` is the constrained cost less that of `unconstrained`.
+
+    It is proven when `status` is `"optimal"`; the true price always lies within `bounds`.
+    """
+
+    price: float
+    bounds: tuple[float, float]
+    status: Status
+    stopped: Stopped | None
+    unconstrained: Result = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that `slatersolve solve --json` prints for constraints."""
+        return {
+            "price": plain_number(self.price),
+            "bounds": [plain_number(bound) for bound in self.bounds],
+            "unconstrained_cost": plain_number(self.unconstrained.cost),
+            "status": self.status,
+            "stopped": self.stopped,
+        }
+
+
+def constraint_price(
+    relation: Any,
+    constrained: Result,
+    *,
+    method: str = "auto",
+    time_limit: float | None = 60,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Price:
+    """Solve `relation` again without constraints, and compare with the `constrained` result.
+
+    >>> from slatersolve.solver.solve import solve
+    >>> weights = [[0, 3], [1, 0]]
+    >>> constraint_price(weights, solve(weights, first=1)).price
+    2.0
+    """
+    effort, relation = Effort(time_limit, threads, seed), as_relation(relation)
+    order = relation.order_of(constrained.ranking)
+    free = effort.solve(relation, method, start=order)
+    price = max(0.0, Standard(relation, free.order).extra_cost(order))
+    least = max(0.0, price - (constrained.cost - constrained.lower_bound))
+    most = price + (free.cost - free.lower_bound)
+    proven = free.status == constrained.status == "optimal"
+    status: Status = "optimal" if proven else "feasible"
+    return Price(price, (least, most), status, effort.stopped(free, constrained), free)
