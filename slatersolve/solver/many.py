@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -36,7 +35,7 @@ class Results(Sequence[Result]):
         self._unavoidable, self._seconds = np.zeros(count), np.zeros(count)
         self._solved_alone: dict[int, Result] = {}
         self._labels = [each.labels for each in relations] if isinstance(relations, list) else None
-        width = np.shape(relations)[1] if self._labels is None else 0
+        width = 0 if isinstance(relations, list) else relations.shape[1]
         self.orders: Ints = np.full((count, max(map(len, self._labels or ()), default=width)), -1)
 
     def __len__(self) -> int:

@@ -36,4 +36,5 @@ def _tail_orders(size: int) -> tuple[Ints, Floats]:
     """All orders, and for each the flat 0/1 matrix of the arcs that it contradicts."""
     orders = np.array(list(permutations(range(size))), np.int64)
     places = orders.argsort(axis=1)
-    return orders, (places[:, :, None] > places[:, None, :]).reshape(len(orders), -1) * 1.0
+    contradicted = places[:, :, None] > places[:, None, :]
+    return orders, contradicted.reshape(len(orders), -1).astype(np.float64)

@@ -18,7 +18,7 @@ from slatersolve.errors import SolverError, TooLargeError
 from slatersolve.solver.methods.ilp_forms import CycleCover, LinearOrdering, all_triangles
 from slatersolve.solver.methods.ilp_model import Answer, OutOfTime, build_model
 from slatersolve.solver.methods.ilp_rows import VIOLATION, Cycles, Rows
-from slatersolve.solver.methods.ilp_solvers import checked_solver, solve_model
+from slatersolve.solver.methods.ilp_solvers import SECONDS_TO_REPORT, checked_solver, solve_model
 from slatersolve.solver.task import Task
 
 MAX_ITEMS = limits.MAX_ITEMS
@@ -41,6 +41,9 @@ def run(task: Task) -> None:
         )
     with TemporaryDirectory(prefix="slatersolve-") as folder, suppress(OutOfTime):
         _Rounds(task, Path(folder)).run()
+    # CBC is told to stop just short of the deadline, which the result must still name as the cause.
+    while task.deadline.remaining < SECONDS_TO_REPORT and not task.done:
+        time.sleep(0.01)
 
 
 class _Rounds:
@@ -89,11 +92,11 @@ class _Rounds:
         self._scaled_for, scale = task.cost, _scale(task)
         # No optimum pays a margin above the best cost, so heavier ones need not widen the range.
         costs = np.minimum(variables.weights, 2 * task.cost)
-        start = variables.backward(task.order) * 1.0 if integer else None
+        start = variables.backward(task.order).astype(np.float64) if integer else None
         model = build_model(self._rows, costs / scale, start, self._poll)
         answer = solve_model(model, self._solver, self._folder, task)
         if answer.values is None:
-            return self._give_up(integer)
+            return None
         values = np.zeros(len(costs))
         values[model.columns] = np.clip(answer.values.round() if integer else answer.values, 0, 1)
         if answer.optimal and not (self._rows.slack(values) > -VIOLATION / 2).all():
@@ -105,7 +108,7 @@ class _Rounds:
             task.raise_bound(self._rows.dual_bound(variables.weights, answer.duals * scale))
         elif integer:
             self._accept_mip_bound(answer, float(costs @ values), scale)
-        return values if answer.optimal else self._give_up(integer)
+        return values if answer.optimal else None
 
     def _accept_mip_bound(self, answer: Answer, objective: float, scale: float) -> None:
         claimed = objective if answer.optimal else min(objective, answer.bound * scale)
@@ -113,11 +116,6 @@ class _Rounds:
         if bound > self._task.cost:
             raise SolverError("the ILP solver's 'optimal' answer costs more than a known ranking")
         self._task.raise_bound(bound)
-
-    def _give_up(self, integer: bool) -> None:
-        """CBC is told to stop just short of the deadline; see that out, so that it is the cause."""
-        while integer and self._task.deadline.remaining < 0.5 and not self._task.done:
-            time.sleep(0.01)
 
     def _poll(self) -> None:
         if self._task.deadline.expired:

@@ -13,10 +13,11 @@ from slatersolve.errors import InputError, SolverError
 from slatersolve.solver.methods.ilp_model import Answer, Model, OutOfTime
 from slatersolve.solver.task import Task
 
+SECONDS_TO_REPORT = 0.3
 _POLL_SECONDS = 0.02
 _PARTIAL_BOUND = re.compile(r"Partial search.*best possible ([-+.\de]+)\).* and [1-9]\d* nodes")
 # Preprocessing reports "infeasible" at a time limit. The default gaps hide small differences.
-_MIP_OPTIONS = ("-preprocess off -ratioGap 0 -allowableGap 0 -integerTolerance 1e-9").split()
+_MIP_OPTIONS = ("preprocess off", "ratioGap 0", "allowableGap 0", "integerTolerance 1e-9")
 
 
 def checked_solver(choice: Any) -> Any:
@@ -44,18 +45,23 @@ def _with_cbc(model: Model, solver: Any, folder: Path, task: Task) -> Answer:
     model.problem.writeMPS(str(folder / "model.mps"))
     # Stop CBC a little early, so that it has the time to tell what it found.
     seconds = min(task.deadline.remaining, 1e8)
-    seconds -= min(0.3, seconds / 5)
+    seconds -= min(SECONDS_TO_REPORT, seconds / 5)
     if model.integer:
         names = {variable.name: variable.name for variable in model.variables}
         solver.writesol(folder / "start", model.problem, model.variables, names, {})
-        steps = [*_MIP_OPTIONS, "-mipStart", "start", "-seconds", f"{seconds:.3f}"]
-        steps += [word for option in solver.options for word in f"-{option}".split()] + ["-solve"]
+        steps = [*solver.options, *_MIP_OPTIONS, "mipStart start", f"seconds {seconds:f}", "solve"]
     else:
-        steps = ["-basisIn", "basis"] if (folder / "basis").exists() else []
-        steps += ["-presolve", "off", "-dualSimplex", "-basisOut", "basis"]
+        steps = ["basisIn basis"] if (folder / "basis").exists() else []
+        steps += ["presolve off", "dualSimplex", "basisOut basis"]
     own_limit = task.deadline.within(seconds)
-    saving = ["-solution", "status", "-saveSolution", "numbers"]
-    log = _run(solver, ["model.mps", "-timeMode", "elapsed", *steps, *saving], folder, task)
+    steps = [
+        "import model.mps",
+        "timeMode elapsed",
+        *steps,
+        "solution status",
+        "saveSolution numbers",
+    ]
+    log = _run(solver, [word for step in steps for word in f"-{step}".split()], folder, task)
 
     status = solver.get_status(folder / "status")[1]
     # The binary file has all the digits: a header, then activities, duals, values, reduced costs.

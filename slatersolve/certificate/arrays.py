@@ -1,0 +1,50 @@
+"""Arrays inside JSON: a plain list if short, and otherwise packed, compressed and in base64."""
+
+import base64
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_UNPACKED_BYTES = 2**30
+_MAX_LISTED = 300
+_TYPES = ("<u1", "<u2", "<u4", "<f4", "<f8")
+
+
+def packed(values: NDArray[Any]) -> Any:
+    """Indices or floats, in the narrowest type that loses nothing."""
+    if len(values) <= _MAX_LISTED:
+        return values.tolist()
+    with np.errstate(all="ignore"):
+        kinds = _TYPES[3:] if values.dtype.kind == "f" else _TYPES[:3]
+        kind = next(kind for kind in kinds if np.array_equal(values.astype(kind), values))
+    data = zlib.compress(values.astype(kind).tobytes(), 3)
+    return {"type": kind, "zlib": base64.b64encode(data).decode()}
+
+
+def unpacked(stored: Any) -> NDArray[Any]:
+    """The inverse of `packed`. Raises `ValueError` unless all entries are finite and 0 or more."""
+    if isinstance(stored, list):
+        values = np.array(stored, None if stored else np.int64)
+    elif stored["type"] in _TYPES:
+        stream = zlib.decompressobj()
+        data = stream.decompress(base64.b64decode(stored["zlib"]), MAX_UNPACKED_BYTES)
+        if not stream.eof:
+            raise ValueError(f"an array is cut short, or past {MAX_UNPACKED_BYTES:,} bytes")
+        values = np.frombuffer(data, stored["type"])
+    else:
+        raise ValueError("an array has an unknown type")
+    if values.ndim != 1 or values.dtype.kind not in "iuf":
+        raise ValueError("an array holds something other than numbers")
+    if not (values.min(initial=0) >= 0 and values.max(initial=0) < np.inf):
+        raise ValueError("an array holds a negative or infinite number")
+    return values
+
+
+def unpacked_indices(stored: Any, limit: int) -> NDArray[Any]:
+    """The same, for whole numbers below `limit`."""
+    values = unpacked(stored)
+    if values.dtype.kind == "f" or values.max(initial=0) >= limit:
+        raise ValueError("an index is not whole, or out of range")
+    return values

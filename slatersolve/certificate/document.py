@@ -1,0 +1,101 @@
+"""A certificate as a JSON document: made from a proof, and read back from a file."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from slatersolve.arrays import Ints
+from slatersolve.certificate.arrays import packed
+from slatersolve.certificate.checker import digest_of, proven_by
+from slatersolve.certificate.proof import ComponentProof, Leaf, Proof, Tree
+from slatersolve.errors import InputError, SolverError
+from slatersolve.relation import Relation
+from slatersolve.result import plain_number
+
+FORMAT = "slatersolve certificate"
+VERSION = 1
+MAX_BYTES = 2**30
+
+
+def make_certificate(
+    relation: Relation, proof: Proof, read_options: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """A proof as plain data for `json.dump`. It claims only what the checker finds in it.
+
+    >>> proof = Proof(order=np.array([1, 0]), constraints=[], components=[])
+    >>> certificate = make_certificate(Relation([[0, 1], [3, 0]], labels="ab"), proof)
+    >>> certificate["ranking"], certificate["lower_bound"], certificate["status"]
+    (['b', 'a'], 1, 'optimal')
+    """
+    labels = list(map(str, relation.labels))
+    if len(set(labels)) != len(labels):
+        raise InputError("a certificate holds labels as text, and two of these read the same")
+    local = np.empty(len(relation), np.int64)
+    body = {
+        "read_options": dict(read_options or {}),
+        "digest": digest_of(relation),
+        "ranking": [labels[item] for item in proof.order],
+        "constraints": [[labels[upper], labels[lower]] for upper, lower in proof.constraints],
+        "labels": labels,
+        "components": [_stored(component, local) for component in proof.components],
+    }
+    try:
+        cost, bound, status = proven_by(relation, body)
+    except ValueError as error:
+        raise SolverError(f"the proof did not survive checking: {error}") from error
+    claims = {"cost": plain_number(cost), "lower_bound": plain_number(bound), "status": status}
+    return {"format": FORMAT, "version": VERSION} | claims | body
+
+
+def _stored(component: ComponentProof, local: Ints) -> dict[str, Any]:
+    """The tree in preorder: `[a, b]` for a split, and for a leaf its number of cycles."""
+    local[component.items] = np.arange(len(component.items))
+    nodes: list[int | list[int]] = []
+    leaves = []
+    waiting: list[Tree] = [component.tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Leaf):
+            nodes.append(len(node.multipliers))
+            leaves.append(node)
+        else:
+            nodes.append([int(local[node.a]), int(local[node.b])])
+            waiting += [node.b_above, node.a_above]
+    narrow = np.min_scalar_type(len(component.items))
+    lengths = [np.diff(leaf.starts).astype(np.uint32) for leaf in leaves]
+    return {
+        "items": packed(component.items),
+        "tree": nodes,
+        "cycle_lengths": packed(np.concatenate(lengths)),
+        "cycles": packed(np.concatenate([local[leaf.items].astype(narrow) for leaf in leaves])),
+        "multipliers": packed(np.concatenate([leaf.multipliers for leaf in leaves])),
+    }
+
+
+def read_certificate(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """Load a certificate of a version that this release can check.
+
+    >>> read_certificate("absent.json")
+    Traceback (most recent call last):
+    slatersolve.errors.InputError: absent.json: cannot be read: No such file or directory
+    """
+    try:
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise ValueError(f"it is past the limit of {MAX_BYTES:,} bytes")
+        certificate = json.loads(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not a certificate, or damaged: {error}") from None
+    if not isinstance(certificate, dict) or certificate.get("format") != FORMAT:
+        raise InputError(f'{path}: not a certificate: it lacks "format": "{FORMAT}"')
+    if certificate.get("version") != VERSION:
+        raise InputError(
+            f"{path}: the certificate has version {certificate.get('version')!r}, "
+            f"and this release reads version {VERSION}"
+        )
+    return certificate

@@ -1,0 +1,86 @@
+"""Every exact method that fits, each on its own, and whether their answers can all be true."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from slatersolve.errors import SolverError, TooLargeError
+from slatersolve.limits import Deadline
+from slatersolve.relation import Relation, as_relation
+from slatersolve.result import Result, plain_number
+from slatersolve.solver.solve import checked_settings, solve_with
+from slatersolve.solver.verdict import RELATIVE_TOLERANCE, cost_unit
+
+EXACT_METHODS = ("enumerate", "dp", "ilp", "branch")
+
+
+@dataclass(frozen=True)
+class Crosscheck:
+    """`results` by method, the methods `skipped` for size, and each of the `conflicts` in words."""
+
+    results: dict[str, Result]
+    skipped: list[str]
+    conflicts: list[str]
+
+    @property
+    def agree(self) -> bool:
+        return not self.conflicts
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that `slatersolve crosscheck --json` prints."""
+        results = self.results.items()
+        return {
+            "agree": self.agree,
+            "costs": {name: plain_number(result.cost) for name, result in results},
+            "lower_bounds": {name: plain_number(result.lower_bound) for name, result in results},
+            "statuses": {name: result.status for name, result in results},
+            "skipped": self.skipped,
+            "conflicts": self.conflicts,
+        }
+
+
+def crosscheck(
+    relation: Any, *, time_limit: float | None = 60, threads: int | None = None, seed: int = 0
+) -> Crosscheck:
+    """Solve with each exact method, none taking a ranking or a bound from another.
+
+    They disagree if one's ranking costs less than another's bound, or if one gives an answer that
+    fails checking. Tied optima may differ, and running out of `time_limit` is no disagreement.
+
+    >>> check = crosscheck([[0, 3, 0], [0, 0, 2], [1, 0, 0]])
+    >>> check.agree, check.to_dict()["costs"]
+    (True, {'enumerate': 1, 'dp': 1, 'ilp': 1, 'branch': 1})
+    """
+    relation = as_relation(relation)
+    settings = replace(checked_settings(threads, seed), independent=True)
+    results, skipped, conflicts = {}, [], []
+    for method in EXACT_METHODS:
+        try:
+            results[method] = solve_with(relation, method, settings, Deadline(time_limit))
+        except TooLargeError:
+            skipped.append(method)
+        except SolverError as error:
+            conflicts.append(f"{method} failed: {error}")
+        else:
+            if results[method].stopped == "interrupted":
+                raise KeyboardInterrupt
+    conflicts += [
+        f"{finder} found a ranking of cost {plain_number(found.cost)}, but {prover} claims "
+        f"that none costs less than {plain_number(proof.lower_bound)}"
+        for finder, found in results.items()
+        for prover, proof in results.items()
+        if _refutes(relation, found, proof)
+    ]
+    return Crosscheck(results, skipped, conflicts)
+
+
+def _refutes(relation: Relation, found: Result, proof: Result) -> bool:
+    """Judged on margins, as a large unavoidable cost would hide the difference."""
+    margins = relation.margin_arcs()
+    tolerance = 0.0 if cost_unit(margins.weights) else 2 * RELATIVE_TOLERANCE
+    cost = margins.cost(found.order)
+    if proof.status == "optimal":
+        return cost < margins.cost(proof.order) * (1 - tolerance)
+    noise = tolerance * cost + 64 * float(np.spacing(proof.lower_bound))
+    return found.cost < proof.lower_bound - noise

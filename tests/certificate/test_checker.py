@@ -1,0 +1,208 @@
+import copy
+import subprocess
+import sys
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from slatersolve import Relation, solve
+from slatersolve.certificate import make_certificate, trees, verify
+from slatersolve.certificate.proof import ComponentProof, Leaf, Proof, Split
+from tests.oracles import KINDS, all_costs, all_orders, least_cost, random_matrix
+
+
+def leaf(*weighted_cycles):
+    cycles = [cycle for cycle, _ in weighted_cycles]
+    items = np.array([item for cycle in cycles for item in cycle], np.int64)
+    multipliers = np.array([y for _, y in weighted_cycles], float)
+    return Leaf(np.cumsum([0, *map(len, cycles)]), items, multipliers)
+
+
+def certificate_of(matrix, order, components, constraints=()):
+    parts = [ComponentProof(np.array(items), tree) for items, tree in components]
+    return make_certificate(Relation(matrix), Proof(np.array(order), list(constraints), parts))
+
+
+def every_case(pairs):
+    return Split(*pairs[0], every_case(pairs[1:]), every_case(pairs[1:])) if pairs else leaf()
+
+
+def plain_bound(matrix, tree, decided):
+    """The checker's slow twin. It finds what is decided by listing the rankings that are left."""
+    if isinstance(tree, Split):
+        cases = (tree.a_above, (tree.a, tree.b)), (tree.b_above, (tree.b, tree.a))
+        return min(plain_bound(matrix, case, [*decided, pair]) for case, pair in cases)
+    places = [p for p in all_orders(len(matrix)) if all(p[a] < p[b] for a, b in decided)]
+    if not places:
+        return np.inf
+    price, bound = [[Fraction(weight) for weight in row] for row in matrix.T], 0
+    for cycle, y in zip(np.split(tree.items, tree.starts[1:-1]), tree.multipliers, strict=True):
+        bound -= (len(cycle) - 1) * Fraction(y)
+        for a, b in zip(cycle, np.roll(cycle, -1), strict=True):
+            price[a][b] += Fraction(y)
+    for a, b in combinations(range(len(matrix)), 2):
+        bound += min(price[a][b] if p[a] < p[b] else price[b][a] for p in places)
+    return bound
+
+
+def random_tree(rng, size, scale, depth):
+    if depth:
+        cases = [random_tree(rng, size, scale, rng.integers(depth)) for _ in "ab"]
+        return Split(*rng.permutation(size)[:2].tolist(), *cases)
+    cycles = [rng.permutation(size)[: rng.integers(2, size + 1)] for _ in range(rng.integers(1, 3))]
+    return leaf(*((cycle, scale * rng.random()) for cycle in cycles))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("table_items", [0, 128])
+def test_any_tree_gives_the_twins_bound_and_a_true_one(kind, table_items, monkeypatch):
+    monkeypatch.setattr(trees, "_FULL_TABLE_ITEMS", table_items)
+    for seed in range(25):
+        rng, matrix = np.random.default_rng(seed), random_matrix(kind, 4, seed)
+        order = rng.permutation(4).tolist()
+        constraints = [(order[0], order[1]), (order[1], order[3])][: seed % 3]
+        tree = random_tree(rng, 4, np.median(matrix) / 3, depth=seed % 5)
+        bound = certificate_of(matrix, order, [(range(4), tree)], constraints)["lower_bound"]
+        places = all_orders(4).argsort(axis=1)
+        allowed = [all(p[a] < p[b] for a, b in constraints) for p in places]
+        assert bound <= all_costs(matrix)[allowed].min() * (1 + 1e-15)
+        assert bound >= plain_bound(matrix, tree, constraints) - 1e-14 * matrix.sum()
+
+
+@pytest.mark.parametrize("kind", ["binary", "valued", "ties", "real", "whole_decades"])
+def test_listing_every_case_proves_the_optimum_and_no_other_ranking(kind):
+    whole_tree = [(range(4), every_case(list(combinations(range(4), 2))))]
+    for seed in range(4):
+        matrix = random_matrix(kind, 4, seed)
+        costs = all_costs(matrix)
+        worst = certificate_of(matrix, all_orders(4)[costs.argmax()], whole_tree)
+        assert worst["lower_bound"] == pytest.approx(least_cost(matrix), rel=1e-12)
+        assert (worst["status"] == "optimal") == (costs.min() == costs.max())
+        best = all_orders(4)[costs.argmin()]
+        assert certificate_of(matrix, best, whole_tree)["status"] == "optimal"
+
+
+CYCLE = np.array([[0, 6, 0], [0, 0, 4], [2, 0, 0]], float)
+
+
+def cycle_certificate(matrix, multiplier):
+    return certificate_of(matrix, range(3), [(range(3), leaf(([0, 1, 2], multiplier)))])
+
+
+def test_a_bound_is_rounded_up_to_the_divisor_of_whole_margins_only():
+    assert cycle_certificate(CYCLE, 0.001)["lower_bound"] == 2
+    assert cycle_certificate(CYCLE + 0.5, 0.001)["lower_bound"] == 3.5
+    assert cycle_certificate(CYCLE / 4, 0.25)["lower_bound"] == 0.25
+
+
+def test_margins_that_are_whole_only_after_rounding_still_prove():
+    matrix = [[0, 6, 0.1], [0, 0, 4], [2.1, 0, 0]]
+    assert cycle_certificate(matrix, 1.5)["status"] == "optimal"
+
+
+@pytest.mark.parametrize(("gap", "status"), [(1e-10, "optimal"), (1e-8, "feasible")])
+def test_the_tolerance_on_real_margins(gap, status):
+    assert cycle_certificate(CYCLE * 1e-9, 2e-9 * (1 - gap))["status"] == status
+
+
+def test_whole_margins_get_no_tolerance():
+    assert (
+        cycle_certificate(np.where(CYCLE, CYCLE * 1e12 + [1, 2, 4], 0), 2e12)["status"]
+        == "feasible"
+    )
+
+
+@pytest.mark.parametrize("items", [range(3), range(6)])
+def test_a_heavy_component_cannot_hide_a_light_one(items):
+    matrix = np.kron(np.diag([1.1, 1e-12]), CYCLE)
+    parts = [(items, leaf(([0, 1, 2], 2.2)))]
+    assert certificate_of(matrix, [0, 1, 2, 5, 4, 3], parts)["status"] == "feasible"
+
+
+def test_a_constraint_may_oppose_a_margin_outside_any_component():
+    certificate = certificate_of([[0, 5], [1, 0]], [1, 0], [], [(1, 0)])
+    assert (certificate["lower_bound"], certificate["status"]) == (5, "optimal")
+
+
+def test_a_very_deep_tree():
+    tree = leaf(([0, 1, 2], 2))
+    for _ in range(2000):
+        tree = Split(0, 1, tree, leaf())
+    assert certificate_of(CYCLE, range(3), [(range(3), tree)])["status"] == "optimal"
+
+
+def test_a_large_sparse_component_never_becomes_a_matrix():
+    items = np.arange(100_000)
+    ring = csr_array((np.full(len(items), 3.0), (items, np.roll(items, -1))))
+    certificate = certificate_of(ring, items, [(items, leaf((items, 3)))], [(0, 9)])
+    assert verify(Relation(ring), certificate)[:4] == (True, 3, 3, "optimal")
+
+
+SPLIT = Split(0, 1, leaf(([0, 1, 2], 2)), leaf())
+ALTERATIONS = {
+    "ranking": lambda c: c["ranking"].reverse(),
+    "short ranking": lambda c: c["ranking"].pop(),
+    "cost": lambda c: c.update(cost=1),
+    "inflated bound": lambda c: c.update(lower_bound=2.000001),
+    "nan bound": lambda c: c.update(lower_bound=np.nan),
+    "status": lambda c: c.update(components=[], lower_bound=0),
+    "labels": lambda c: c["labels"].reverse(),
+    "broken constraint": lambda c: c["constraints"].append(["2", "0"]),
+    "component twice": lambda c: c["components"].append(c["components"][0]),
+    "missing branch": lambda c: c["components"][0]["tree"].pop(),
+    "extra branch": lambda c: c["components"][0]["tree"].append(0),
+    "split on one item": lambda c: c["components"][0].update(tree=[[0, 0], 1, 0]),
+    "negative multiplier": lambda c: c["components"][0].update(multipliers=[-2]),
+    "huge multiplier": lambda c: c["components"][0].update(multipliers=[1e19]),
+    "empty cycle": lambda c: c["components"][0].update(cycles=[], cycle_lengths=[0]),
+    "step to itself": lambda c: c["components"][0].update(cycles=[0, 0, 1]),
+    "stray item": lambda c: c["components"][0].update(cycles=[0, 1, 3]),
+}
+
+
+@pytest.mark.parametrize("alter", ALTERATIONS.values(), ids=ALTERATIONS)
+def test_an_altered_certificate_fails(alter):
+    certificate = certificate_of(CYCLE, range(3), [(range(3), SPLIT)])
+    assert verify(Relation(CYCLE), certificate).status == "optimal"
+    alter(certificate)
+    assert not verify(Relation(CYCLE), certificate).valid
+
+
+def test_the_proof_is_checked_against_the_data_and_not_only_the_digest():
+    other = CYCLE * [1, 1 / 6, 1]
+    certificate = cycle_certificate(CYCLE, 2)
+    assert "not the data" in verify(Relation(other), certificate).reason
+    certificate["digest"] = cycle_certificate(other, 1)["digest"]
+    assert not verify(Relation(other), certificate).valid
+
+
+def test_no_garbled_field_raises():
+    good = certificate_of(CYCLE, range(3), [(range(3), SPLIT)])
+    packed = [{"type": "<u1", "zlib": "AAAA"}, {"type": "O", "zlib": ""}]
+    for junk in [None, "x", -1, 0.5, {}, [[]], [None], ["x"], [10**400], [[1, 2, 3]], *packed]:
+        for key in ["digest", "labels", "ranking", "cost", "status", *good["components"][0]]:
+            bad = copy.deepcopy(good)
+            (bad if key in bad else bad["components"][0])[key] = junk
+            assert not verify(Relation(CYCLE), bad).valid
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_solvers_proofs_hold(kind):
+    from slatersolve.solver.certify import certify
+
+    for seed, size in enumerate([4, 7, 9, 12, 12, 16]):
+        relation = Relation(random_matrix(kind, size, seed))
+        pairs = [(3, 1), (1, 0)][: seed % 3]
+        result = solve(relation, above=pairs)
+        found = verify(relation, make_certificate(relation, certify(relation, result, pairs, 10)))
+        assert (found.status, found.cost) == ("optimal", pytest.approx(result.cost))
+
+
+def test_the_checker_loads_neither_numba_nor_pulp():
+    script = (
+        "import sys, slatersolve.cli.verify; sys.exit(bool({'numba', 'pulp'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
