@@ -29,13 +29,14 @@ def choice(weights: Floats) -> tuple[Ints, Floats]:
     shares = shares_of(weights)
     count, size, _ = shares.shape
     rows = np.arange(count)
-    orders, scores = np.empty((count, size), np.int64), np.empty((count, size))
+    orders, scores = np.empty((count, size), np.int64), np.ones((count, size))
     left = np.tile(np.arange(size), (count, 1))
-    for place in range(size):
-        picked, probability = most_probable(restricted(shares, left))
+    for place in range(size - 1):
+        picked, probability = most_probable(restricted(shares, left) if place else shares)
         orders[:, place] = left[rows, picked]
         scores[rows, orders[:, place]] = probability
         left = left[np.arange(size - place) != picked[:, None]].reshape(count, size - place - 1)
+    orders[:, -1] = left[:, 0]
     return orders, scores
 
 
@@ -51,7 +52,7 @@ def restricted(stack: Floats, labels: Ints) -> Floats:
     """Relation `k` of the stack, on the labels `labels[k]` and in their order."""
     count, size, _ = stack.shape
     row_starts = (np.arange(count)[:, None] * size + labels) * size
-    return stack.take(row_starts[:, :, None] + labels[:, None, :])
+    return np.asarray(stack.take(row_starts[:, :, None] + labels[:, None, :]))
 
 
 def _balance(shares: Floats) -> Floats:

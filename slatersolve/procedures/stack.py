@@ -34,7 +34,12 @@ class Rankings:
     @property
     def positions(self) -> Ints:
         """`positions[k, j]` is the place of label `j` in ranking `k`, where 1 is best."""
-        return np.argsort(self.orders, axis=1) + 1
+        return _places(self.orders) + 1
+
+    @property
+    def unproven(self) -> int:
+        """How many SLATER solves ended without a proof."""
+        return 0 if self.optimal is None else int((~self.optimal).sum())
 
 
 def rank_many(
@@ -77,8 +82,14 @@ def rank_many(
     return Rankings(orders, _costs(stack, orders), scores)
 
 
+def _places(orders: Ints) -> Ints:
+    places = np.empty_like(orders)
+    np.put_along_axis(places, orders, np.arange(orders.shape[1]), axis=1)
+    return places
+
+
 def _costs(stack: Floats, orders: Ints) -> Floats:
-    places = np.argsort(orders, axis=1)
+    places = _places(orders)
     return np.asarray(np.einsum("kij,kij->k", stack, places[:, :, None] > places[:, None, :]))
 
 

@@ -22,4 +22,6 @@ def check_procedure(name: str, size: int = 1) -> None:
     if name not in PROCEDURES:
         raise InputError(f"there is no procedure {name!r}; choose from {', '.join(PROCEDURES)}")
     if size > _MOST_ITEMS.get(name, size):
-        raise TooLargeError(f"{size:,} items are past the limit of {_MOST_ITEMS[name]:,} for {name}")
+        raise TooLargeError(
+            f"{size:,} items are past the limit of {_MOST_ITEMS[name]:,} for {name}"
+        )

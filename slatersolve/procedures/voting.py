@@ -5,13 +5,13 @@ import numpy as np
 from slatersolve.arrays import Floats, Ints
 from slatersolve.relation import Relation
 
-_KEPT_BITS = 40  # scores that differ only past these are equal but for rounding
+_NOISE_BITS = 12  # scores that differ only in these last bits are equal but for rounding
 
 
 def shares_of(weights: Floats) -> Floats:
     """For a stack, each side's share of its pair's weight: half each where there is none."""
     totals = weights + weights.swapaxes(1, 2)
-    shares = np.divide(weights, totals, out=np.full(weights.shape, 0.5), where=totals > 0)
+    shares: Floats = np.divide(weights, totals, out=np.full(weights.shape, 0.5), where=totals > 0)
     diagonal = np.arange(weights.shape[1])
     shares[:, diagonal, diagonal] = 0
     return shares
@@ -40,10 +40,10 @@ def best_first(*scores: Floats) -> Ints:
     return np.asarray(np.lexsort([-settled(score) for score in reversed(scores)]))
 
 
-def settled(scores: Floats) -> Floats:
-    """The scores without their last bits, so that rounding errors do not decide a tie."""
-    fractions, exponents = np.frexp(scores)
-    return np.asarray(np.ldexp(np.rint(fractions * 2.0**_KEPT_BITS), exponents - _KEPT_BITS))
+def settled(scores: Floats) -> Ints:
+    """Sort keys without the scores' last bits, so that rounding errors do not decide a tie."""
+    # Floats that are not negative have the order of their bit patterns.
+    return (np.abs(scores).view(np.int64) + (1 << _NOISE_BITS - 1)) >> _NOISE_BITS
 
 
 def vote(weights: Floats) -> tuple[Ints, Floats]:
@@ -54,7 +54,9 @@ def vote(weights: Floats) -> tuple[Ints, Floats]:
 
 def binary_vote(weights: Floats) -> tuple[Ints, Floats]:
     """Orders and votes of a stack's binary relations. The caller tosses the coin for ties."""
-    return vote(binary_of(weights))
+    leads = np.sign(weights - weights.swapaxes(1, 2))
+    votes = (votes_of(leads) + weights.shape[1] - 1) / 2
+    return best_first(votes), votes
 
 
 def tossed(scores: Floats, seed: int) -> Ints:

@@ -1,0 +1,28 @@
+"""Label ranking by pairwise comparison: a scikit-learn estimator, its losses and scorers."""
+
+# ruff: noqa: E402
+from slatersolve.extras import require
+
+require("sklearn", "learn")
+
+from slatersolve.learning.losses import (
+    euclidean_distance,
+    kendall_tau,
+    normalised_position_error,
+    position_error,
+    spearman,
+    squared_rank_distance,
+)
+from slatersolve.learning.ranker import PairwiseLabelRanker
+from slatersolve.learning.scorers import scorer
+
+__all__ = [
+    "PairwiseLabelRanker",
+    "euclidean_distance",
+    "kendall_tau",
+    "normalised_position_error",
+    "position_error",
+    "scorer",
+    "spearman",
+    "squared_rank_distance",
+]

@@ -1,0 +1,130 @@
+"""Training examples from a table: position columns, a ranking column or a class column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from slatersolve.arrays import Floats
+from slatersolve.errors import InputError
+from slatersolve.formats import Table
+from slatersolve.formats.cells import is_number, key, listed, name_in, quoted
+from slatersolve.learning.features import Feature, feature_matrix, feature_of, numbers_in
+from slatersolve.learning.preferences import Levels
+from slatersolve.learning.supervision import looks_like_ranking, ranking_groups, read_preferences
+
+_POSITION_COLUMN = re.compile(r"L\d+")
+_TARGET_NAMES = ("ranking", "class", "label", "target")
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The rows that state a preference, with what was understood and what was left out."""
+
+    features: list[Feature]
+    X: Floats
+    truth: Levels
+    summary: str
+    warnings: list[str]
+
+
+def read_examples(
+    table: Table, targets: Sequence[str] = (), ignore: Sequence[str] = ()
+) -> Examples:
+    """Split a table into features and preferences. `targets` and `ignore` choose columns."""
+    _check_header(table)
+    left_out = table.matching(ignore)
+    columns = table.matching(targets) or _likely_targets(table, left_out)
+    truth = _read_positions(table, columns) if len(columns) > 1 else _read_column(table, columns[0])
+    others = [k for k, name in enumerate(table.header) if name and k not in columns + left_out]
+    found = {table.header[k]: feature_of(table, k) for k in others}
+    features = [feature for feature in found.values() if feature]
+    if not features:
+        raise InputError(f"{table.name}: no column is left to learn from")
+    source, telling = listed((table.header[k] for k in columns), 4), truth.telling()
+    if not telling.any():
+        raise InputError(f"{table.name}: no row prefers one label to another in {source}")
+    warnings = [
+        f"{table.name}: column {quoted(name)} differs in every row, and is no feature"
+        for name, feature in found.items()
+        if not feature
+    ]
+    if not telling.all():
+        place = table.place(int(telling.argmin()))
+        warnings.append(f"{place}: no preference; skipped rows like it: {(~telling).sum()}")
+    summary = (
+        f"{table.name}: {telling.sum():,} examples, {len(features)} features, "
+        f"{len(truth.labels)} labels; {truth.kind} from {source}"
+    )
+    X = feature_matrix(table, features)
+    return Examples(features, X[telling], truth.where(telling), summary, warnings)
+
+
+def _check_header(table: Table) -> None:
+    if not any(table.header):
+        raise InputError(f"{table.name}: the first row must name the columns")
+    if not table.rows:
+        raise InputError(f"{table.name}: there are no rows under the header")
+    for name in filter(None, table.header):
+        table.column(name)  # refuses a repeated name
+
+
+def _likely_targets(table: Table, left_out: list[int]) -> list[int]:
+    names = {k: name for k, name in enumerate(table.header) if k not in left_out}
+    positions = [k for k, name in names.items() if _POSITION_COLUMN.fullmatch(name)]
+    if len(positions) > 1:
+        return positions
+    rankings = [
+        k for k in names if 2 * sum(map(looks_like_ranking, table.cells(k))) > len(table.rows)
+    ]
+    named = [k for k, name in names.items() if key(name) in _TARGET_NAMES]
+    likely = rankings or named or list(names)[-1:]
+    if len(likely) != 1:
+        raise InputError(f"{table.name}: say with --target which column holds what to learn")
+    return likely
+
+
+def _read_positions(table: Table, columns: list[int]) -> Levels:
+    positions = np.column_stack([numbers_in(table, column) for column in columns])
+    is_indicator = np.isin(positions[~np.isnan(positions)], (0, 1)).all()
+    for row, k in np.argwhere((positions < 1) & ~is_indicator)[:1]:
+        raise InputError(
+            f"{table.place(row, columns[k])}: positions start at 1; "
+            "leave the cell of an unranked label empty"
+        )
+    return _levels(table, positions, "auto", [name_in(table.header[k]) for k in columns])
+
+
+def _read_column(table: Table, column: int) -> Levels:
+    cells = [name_in(cell) for cell in table.cells(column)]
+    are_rankings = any(map(looks_like_ranking, cells))
+    for row, cell in enumerate(cells):
+        try:
+            ranking_groups(cell) if are_rankings else _check_class(table, cell)
+        except InputError as error:
+            raise InputError(f"{table.place(row, column)}: {error}") from None
+    if are_rankings:
+        return _levels(table, cells, "rankings")
+    if len(set(cells)) == len(cells) > 2:
+        raise InputError(
+            f"{table.name}: column {quoted(table.header[column])} differs in every row, so it "
+            "holds no classes; name the column to learn with --target"
+        )
+    return _levels(table, [cell or None for cell in cells], "classes")
+
+
+def _check_class(table: Table, cell: str) -> None:
+    if is_number(cell) and "/" not in cell and not table.notation.number(cell).is_integer():
+        raise InputError(f"{cell} is no class or ranking; name the column to learn with --target")
+
+
+def _levels(table: Table, y: Any, kind: str, labels: list[str] | None = None) -> Levels:
+    try:
+        truth = read_preferences(y, kind, labels)
+    except InputError as error:
+        raise type(error)(f"{table.name}: {error}") from None
+    return cast(Levels, truth)

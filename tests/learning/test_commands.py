@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from tests.procedures.command import records, refusal, run
+
+QUICK = ["--learner", "bayes"]
+TRIPS, NEW_TRIPS = "instances/label_ranking.csv", "instances/new_trips.csv"
+SIZES = [1, 2, 3, 4, 11, 12, 13, 14] * 2
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(text, name="table.csv"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("header", "small", "large", "options", "supervision"),
+    [
+        ("L1,L2,L3", "1,2,3", "3,,1", [], "rankings"),
+        ("order", "L1 > L2=L3", "L3>L1", [], "rankings"),
+        ("p1,p2", "1,0", "0,1", ["--target", "p*"], "multilabel"),
+        ("class,other", "NA,1", "007,1", [], "classes"),
+    ],
+)
+def test_every_layout_is_learnt(table, header, small, large, options, supervision):
+    path = table(f"A1,{header}\n" + "".join(f"{x},{small if x < 9 else large}\n" for x in SIZES))
+    [found] = records("learn", "evaluate", path, "--folds", 4, *QUICK, *options)
+    assert (found["supervision"], found["examples"]) == (supervision, 16)
+    assert len(found["procedures"]) == 6
+    assert found["procedures"]["slater"]["kendall_tau"] == 1
+
+
+def test_jobs_do_not_change_an_evaluation():
+    command = ["learn", "evaluate", TRIPS, "--learner", "tree", "--folds", 3]
+    [found] = records(*command)
+    assert [found] == records(*command, "--jobs", 2)
+    assert f"{found['procedures']['choice']['spearman']:.4f}" in run(*command).stdout
+
+
+def test_forests_reach_the_published_tau_on_iris(shared_data):
+    [found] = records("learn", "evaluate", shared_data / "labelranking" / "iris.csv")
+    assert found["procedures"]["slater"]["kendall_tau"] > 0.968 - 0.02
+
+
+def test_predictions_and_their_relations_agree_with_solve(tmp_path):
+    stack, positions = tmp_path / "relations.npz", tmp_path / "positions.csv"
+    outputs = ["--relations", stack, "-o", positions]
+    predicted = records("learn", "predict", TRIPS, NEW_TRIPS, *QUICK, *outputs)
+    rankings = [row["ranking"] for row in predicted]
+    assert (rankings[0][0], rankings[3][0]) == ("walk", "car")
+    assert [row["ranking"] for row in records("solve", stack)] == rankings
+    assert np.load(stack)["relations"].shape == (4, 4, 4)
+    header, first, *_ = (line.split(",") for line in positions.read_text().splitlines())
+    assert [header[first.index(place, 1)] for place in "1234"] == rankings[0]
+
+
+def test_new_rows_are_matched_by_column_name(table):
+    plain = table("km,celsius,weather,rush_hour\n4,,snow,1\n0.5,20,dry,0\n", "plain.csv")
+    saved = table("id;weather;rush_hour;celsius;km\nx;snow;1;NA;4\ny;dry;0;20;0,5\n", "saved.csv")
+    command = ["learn", "predict", "--by", "choice", *QUICK, TRIPS]
+    assert records(*command, plain) == records(*command, saved)
+    assert "no column is named 'celsius'" in refusal(*command, table("km,weather\n1,dry\n"))
+
+
+def test_what_is_left_out_is_said(table):
+    path = table("name,x,ranking\nann,1,a>b\nbob,2,\ncy,3,b>a\ndi,4,b>a\n")
+    said = run("learn", "predict", path, path, "--learner", "tree").stderr
+    assert "column 'name' differs in every row" in said
+    assert "line 3: no preference" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,a>b\n2o,b>a\n3,a>b\n", "line 3, column 'x': '2o' is not a number"),
+        ("x,y\n1,a>b\n2,b>a>b\n", "line 3, column 'y': the ranking 'b>a>b' names a label twice"),
+        ("x,L1,L2\n1,1,2\n2,0,1\n", "line 3, column 'L1': positions start at 1"),
+        ("x,y\n1,0.5\n2,1.5\n", "--target"),
+        ("x,y\n1,a\n2,a\n", "no row prefers"),
+        ("x,x,y\n1,1,a\n2,2,b\n", "2 columns are named 'x'"),
+        ("x,y\n1e300,a\n2,b\n", "line 2, column 'x'"),
+        ("x,y\n1,a\n2,b\n", "too few for 10 folds"),
+    ],
+)
+def test_bad_tables_are_refused_with_place_and_cause(table, text, message):
+    assert message in refusal("learn", "evaluate", table(text))
+
+
+def test_an_input_is_never_overwritten(table):
+    path = table("x,y\n1,a\n2,b\n")
+    assert "also an input" in refusal("learn", "predict", path, path, "-o", path)
+    assert path.read_text() == "x,y\n1,a\n2,b\n"

@@ -1,0 +1,38 @@
+import pytest
+
+from tests.procedures.command import records, refusal, run
+
+EXAMPLE = "instances/paper_example.csv"
+
+
+def test_all_procedures_side_by_side():
+    [found] = records("rank", EXAMPLE)
+    procedures = found["procedures"]
+    assert procedures["vote"]["ranking"] == ["2", "1", "3", "4"]
+    assert procedures["vote"]["scores"]["2"] == pytest.approx(1.9)
+    assert procedures["coupling"]["cost"] == pytest.approx(2.3)
+    assert procedures["slater"]["status"] == procedures["slater-b"]["binary_status"] == "optimal"
+    header, first = run("rank", EXAMPLE).stdout.splitlines()[:2]
+    assert header.split() == ["place", *procedures]
+    assert "2 (1.9)" in first
+
+
+def test_chosen_procedures_and_the_next_to_try():
+    [found] = records("rank", EXAMPLE, "--by", "choice", "--by", "vote")
+    assert list(found["procedures"]) == ["choice", "vote"]
+    [step] = records("rank", EXAMPLE, "--failed", "2", "--failed", "3")
+    assert (step["next"], step["probability"]) == ("4", pytest.approx(0.9))
+
+
+def test_a_procedure_that_does_not_fit_is_left_out_unless_it_was_named(tmp_path):
+    path = tmp_path / "chain.edges"
+    path.write_text("".join(f"n{k} n{k + 1}\n" for k in range(5001)))
+    [found] = records("rank", path)
+    assert list(found["procedures"]) == ["vote", "vote-b", "slater", "slater-b"]
+    assert "past the limit" in refusal("rank", path, "--by", "choice")
+
+
+def test_bad_usage():
+    assert "no procedure 'borda'" in refusal("rank", EXAMPLE, "--by", "borda")
+    assert "no item is named '9'" in refusal("rank", EXAMPLE, "--failed", "9")
+    assert "step of choice" in refusal("rank", EXAMPLE, "--failed", "1", "--by", "vote")
