@@ -113,7 +113,7 @@ class Block:
         prices = np.where(self.before[grid], np.inf, np.triu(margins - margins.T))
         down = np.cumsum(prices, axis=1)
         up = np.cumsum(prices.T[:, ::-1], axis=1)[:, ::-1]
-        return abs(down + up) <= self.tolerance[order, None]
+        return np.asarray(abs(down + up) <= self.tolerance[order, None])
 
     def places_near(self, order: Ints) -> tuple[Ints, Ints]:
         """Each item's best and worst place among the ties that follow at once from `order`."""

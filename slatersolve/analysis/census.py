@@ -21,6 +21,8 @@ from slatersolve.analysis.probing import Probe
 from slatersolve.arrays import Ints
 
 _QUICK_STEPS = 100_000  # worth trying before the solver is asked anything
+# Each level of splitting holds its block's matrices, and takes a few frames of the stack.
+_MAX_CELLS_HELD = 50_000_000
 _MAX_DEPTH = 100
 
 
@@ -59,7 +61,7 @@ class Census:
         return probe.ties(self._limit)
 
     def _split(self, block: Block, depth: int) -> Ties | None:
-        if depth == _MAX_DEPTH:
+        if depth >= min(_MAX_DEPTH, _MAX_CELLS_HELD // len(block) ** 2):
             return None
         parts, mixing = tiers(block.before), False
         if len(parts) == 1:

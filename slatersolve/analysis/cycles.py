@@ -68,7 +68,7 @@ def _shortest_through(size: int, arcs: Arcs, link: int) -> Iterator[list[int]]:
     start, goal = int(arcs.heads[link]), int(arcs.tails[link])
     arcs = arcs.where(arcs.weights >= arcs.weights[link])
     adjacency = _adjacency(size, arcs)
-    out, back = dijkstra(adjacency, indices=start), dijkstra(adjacency.T, indices=goal)
+    (out,), (back,) = dijkstra(adjacency, indices=[start]), dijkstra(adjacency.T, indices=[goal])
     direct = _digraph(arcs.where(out[arcs.tails] + 1 + back[arcs.heads] == out[goal]))
     return map(_from_lowest, nx.all_shortest_paths(direct, start, goal))
 

@@ -19,7 +19,7 @@ from slatersolve.relation import Relation, as_relation
 from slatersolve.result import Result, plain_number
 from slatersolve.solver.strong import strong_components
 
-_OFTEN_PROVEN = 100  # items; with more, a few seconds seldom buy a proof
+_OFTEN_PROVEN = 50_000  # margins; with more, a few seconds seldom buy a proof
 _SECONDS_FOR_A_PROOF = 5.0
 _SECONDS_FOR_A_RANKING = 0.7
 
@@ -92,7 +92,7 @@ def diagnose(
     """Find the cycles in a relation, listing up to `limit` of each kind of finding.
 
     The keywords go to the solve that finds the overruled comparisons. By default it has 5 seconds
-    for up to 100 items, and 0.7 for more; `math.inf` lifts the limit.
+    for up to 50,000 decided pairs, and 0.7 for more; `math.inf` lifts the limit.
 
     >>> R = [[0, .9, .8, .1], [.1, 0, .9, .9], [.2, .1, 0, .9], [.9, .1, .1, 0]]
     >>> found = diagnose(Relation(R, labels=[1, 2, 3, 4]))
@@ -103,7 +103,7 @@ def diagnose(
         raise InputError(f"the limit must be a whole number, 0 or more, not {limit!r}")
     relation = as_relation(relation)
     if time_limit is None:
-        small = len(relation) <= _OFTEN_PROVEN
+        small = len(relation.margin_arcs().tails) <= _OFTEN_PROVEN
         time_limit = _SECONDS_FOR_A_PROOF if small else _SECONDS_FOR_A_RANKING
     result = Effort(time_limit, threads, seed).solve(relation, method)
     return diagnosis_around(relation, result, limit)

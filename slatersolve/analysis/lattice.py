@@ -129,7 +129,8 @@ def _paths(levels: list[Steps]) -> Iterator[Ints]:
         if place + 1 == len(levels):
             yield order.copy()
             continue
-        first, end = np.searchsorted(levels[place + 1].sources, np.int32([target, target + 1]))
+        sources = levels[place + 1].sources
+        first, end = sources.searchsorted(target), sources.searchsorted(target, "right")
         pending += [(place + 1, onward) for onward in reversed(range(first, end))]
 
 

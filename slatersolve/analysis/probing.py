@@ -104,7 +104,7 @@ class Probe:
 
 
 def _scaled(block: Block, scale: float) -> Floats:
-    """The margins, so large that any real difference in cost outweighs fewer than `scale` wishes."""
+    """The margins, so large that any true difference in cost outweighs `scale` wishes."""
     unit = 0 if block.slack.any() else cost_unit(block.margins[block.margins > 0])
     if unit and (block.margins.sum() / unit + len(block) ** 2) * scale < 2**52:
         return block.margins / unit * scale

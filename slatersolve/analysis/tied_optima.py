@@ -18,6 +18,7 @@ from slatersolve.relation import Relation, as_relation
 from slatersolve.result import Result, Status, Stopped
 from slatersolve.solver.constraints import constraint_pairs
 
+_MAX_LISTED = 5_000_000  # items, over all the rankings
 _MAX_JSON_PAIRS = 100_000
 _MAX_JSON_COUNT = 10**4000  # Python's JSON reader refuses numbers not much longer
 
@@ -110,7 +111,8 @@ def optima_around(
 ) -> Optima:
     """`optima`, for a relation that has been solved."""
     if result.status == "optimal" and len(relation) <= MAX_ITEMS:
-        ties = Census(effort, max(limit, 1)).take(Block.around(relation, result.order, pairs))
+        census = Census(effort, min(max(limit, 1), _MAX_LISTED // len(relation)))
+        ties = census.take(Block.around(relation, result.order, pairs))
     else:
         ties = nearby_ties(relation, result.order, pairs)
     ranking = result.ranking

@@ -1,0 +1,62 @@
+"""Findings in plain words, shared by the commands and the report."""
+
+from __future__ import annotations
+
+import math
+
+from slatersolve.analysis.tied_optima import Optima
+from slatersolve.result import Result, plain_number
+
+
+def amount(value: float) -> str:
+    """A weight or cost, for reading.
+
+    >>> amount(1438.0), amount(0.1 + 0.2)
+    ('1,438', '0.3')
+    """
+    plain = plain_number(value)
+    return f"{plain:,}" if isinstance(plain, int) else f"{plain:,.10g}"
+
+
+def big_count(count: int) -> str:
+    """A count of any size.
+
+    >>> big_count(5040), big_count(3 * 10**40)
+    ('5,040', 'about 3.0e40')
+    """
+    if count < 10**15:
+        return f"{count:,}"
+    exponent, fraction = divmod(math.log10(count), 1)
+    return f"about {10**fraction:.1f}e{exponent:.0f}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def rank_range(best: int, worst: int) -> str:
+    return str(best) if best == worst else f"{best}-{worst}"
+
+
+def status_sentence(result: Result) -> str:
+    if result.status == "optimal":
+        return f"No ranking costs less than {amount(result.cost)}: this is proven."
+    return (
+        f"The best ranking found costs {amount(result.cost)}, and is not proven optimal. "
+        f"None costs less than {amount(result.lower_bound)}, a gap of {100 * result.gap:.3g}%."
+    )
+
+
+def ties_sentence(tied: Optima) -> str:
+    if tied.count == 1:
+        return "There is only one optimal ranking."
+    if tied.count:
+        return (
+            f"There are {big_count(tied.count)} optimal rankings, "
+            "and the choice among them is arbitrary."
+        )
+    if tied.exact:
+        return "The optimal rankings are too many to count, but the rank ranges are exact."
+    if tied.status == "optimal":
+        return "The optimal rankings were not all explored, so the rank ranges may be wider."
+    return "The rank ranges cover only some rankings of the same cost, and may be wider."
