@@ -47,7 +47,7 @@ def strong_components(size: int, arcs: Arcs, preferred: Ints | None = None) -> I
 
 def cyclic_parts(membership: Ints, arcs: Arcs) -> Iterator[Part]:
     """The components of two or more items. Their places refer to `layout(membership)`."""
-    sizes = np.bincount(membership)
+    sizes = np.bincount(membership, minlength=1)
     if len(sizes) == 1 < sizes[0]:
         yield Part(slice(0, len(membership)), np.arange(len(membership)), arcs)
         return

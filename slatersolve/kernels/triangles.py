@@ -1,0 +1,85 @@
+"""Dense models: finding violated 3-cycles, and closing decided pairs under transitivity."""
+
+import numpy as np
+
+from slatersolve.arrays import Floats, Ints, Ints8, Ints32
+from slatersolve.kernels.jit import inner
+from slatersolve.kernels.model import UNDECIDED, Model
+from slatersolve.kernels.pool import Pool, add_row
+
+_WHOLE = 1 << 28  # shares become integers, whose maximum the compiler vectorises
+
+
+@inner
+def add_violated_triangles(
+    model: Model, truth: Floats, pool: Pool, shares: Ints32, tolerance: float, turn: int, halt: Ints, T: Floats
+) -> int:
+    """Add a few of the most violated triangles on each pair, and return the work done.
+
+    Items are numbered by a good order. Every cycle runs against that order somewhere, so only
+    pairs with some share against it need a look. `turn` varies the choice among equals.
+    """
+    cut_literal = model.cut_literal
+    size = len(cut_literal)
+    for a in range(size):
+        for b in range(size):
+            shares[a, b] = int(truth[np.uint32(cut_literal[a, b])] * _WHOLE)
+        shares[a, a] = _WHOLE // 2
+    least = int(tolerance * _WHOLE) + 2
+    triangle = np.empty(3, np.uint32)
+    work = size * size
+    for offset in range(size):
+        if halt[0] or pool.count[0] == len(pool.fingerprints):
+            break
+        a = (offset + turn * 7919) % size
+        for b in range(a + 1, size):
+            if shares[a, b] <= least:
+                continue
+            # The cycle b -> a -> c -> b is violated by shares[a, b] + lead - 1.
+            best_lead = np.int32(0)
+            for c in range(size):
+                best_lead = max(best_lead, np.int32(shares[b, c] - shares[a, c]))
+            work += size // 16 + 4
+            violation = shares[a, b] + best_lead - _WHOLE
+            if violation <= least:
+                continue
+            enough = best_lead - int(violation * T[5])
+            c, wanted = (turn * 7919 + a * 31 + b * 17) % size, int(T[6])
+            for _ in range(size):
+                c = c + 1 if c + 1 < size else 0
+                work += 1
+                if shares[b, c] - shares[a, c] >= enough and c != a and c != b:
+                    triangle[0], triangle[1] = cut_literal[b, a], cut_literal[a, c]
+                    triangle[2] = cut_literal[c, b]
+                    wanted -= add_row(pool, triangle, 3, 1)
+                    if wanted == 0:
+                        break
+    return work
+
+
+@inner
+def close_transitively(model: Model, decided: Ints8) -> bool:
+    """Decide every pair that the decided ones imply. False if they contain a cycle."""
+    size = len(model.cut_literal)
+    words = (size + 63) // 64
+    below = np.full(size * words, 0)
+    for variable in range(len(decided)):
+        if decided[variable] != UNDECIDED:
+            upper, lower = np.int64(model.tails[variable]), np.int64(model.heads[variable])
+            if decided[variable] == 0:
+                upper, lower = lower, upper
+            below[upper * words + (lower >> 6)] |= 1 << (lower & 63)
+    for middle in range(size):
+        for upper in range(size):
+            if below[upper * words + (middle >> 6)] >> (middle & 63) & 1:
+                for word in range(words):
+                    below[upper * words + word] |= below[middle * words + word]
+    for variable in range(len(decided)):
+        tail, head = np.int64(model.tails[variable]), np.int64(model.heads[variable])
+        kept = below[tail * words + (head >> 6)] >> (head & 63) & 1
+        cut = below[head * words + (tail >> 6)] >> (tail & 63) & 1
+        if kept and cut:
+            return False
+        if kept or cut:
+            decided[variable] = kept
+    return True

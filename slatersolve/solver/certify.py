@@ -1,0 +1,63 @@
+"""Deriving the proof that a certificate states: cycles and splits, with no other trick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from slatersolve.arrays import Ints
+from slatersolve.certificate.proof import ComponentProof, Leaf, Proof, Split, Tree
+from slatersolve.limits import Deadline
+from slatersolve.relation import Relation
+from slatersolve.result import Result
+from slatersolve.solver.bound.prover import Prover
+from slatersolve.solver.bound.relaxation import Relaxation
+from slatersolve.solver.bound.tree import Case
+from slatersolve.solver.constraints import constraint_arcs, with_constraints
+from slatersolve.solver.division import Division
+from slatersolve.solver.solve import checked_settings
+from slatersolve.solver.task import Task
+
+
+def certify(
+    relation: Relation,
+    result: Result,
+    constraints: Sequence[tuple[int, int]] = (),
+    time_limit: float | None = 60,
+    threads: int | None = None,
+) -> Proof:
+    """The best proof for `result`'s ranking that `time_limit` seconds allow."""
+    size, deadline = len(relation), Deadline(time_limit)
+    arcs = with_constraints(size, relation.margin_arcs(), constraint_arcs(constraints))
+    division = Division(size, arcs, deadline, checked_settings(threads), result.order)
+    provers: dict[Task, Prover] = {}
+
+    def prove(task: Task) -> None:
+        task.bound = 0.0
+        provers[task] = Prover(task, plain=True)
+        provers[task].run()
+
+    division.run(prove)
+    components = [
+        ComponentProof(part.items, _tree(tree.root, tree.relaxation, part.items))
+        for part, task in zip(division.parts, division.tasks, strict=True)
+        if task in provers and (tree := provers[task].tree)
+    ]
+    return Proof(result.order, list(constraints), components)
+
+
+def _tree(root: Case, relaxation: Relaxation, items: Ints) -> Tree:
+    cases = [root]
+    for case in cases:
+        cases += case.split[1:] if case.split else []
+    trees: dict[Case, Tree] = {}
+    for case in reversed(cases):
+        if case.split:
+            variable, kept, cut = case.split
+            tail, head = relaxation.pair(variable)
+            trees[case] = Split(int(items[tail]), int(items[head]), trees[kept], trees[cut])
+        else:
+            cycles = relaxation.cycles(case.rows)
+            trees[case] = Leaf(cycles.starts, items[cycles.items], cycles.multipliers)
+    return trees[root]

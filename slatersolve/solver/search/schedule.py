@@ -1,0 +1,28 @@
+"""How far along a search campaign is."""
+
+from slatersolve.limits import Deadline
+
+_LAST_SHARE = 0.97  # of the time: a campaign must have cooled down before its deadline
+
+
+class Schedule:
+    """A campaign ends after `budget` work or at the deadline, whichever comes first.
+
+    Work is counted in rough nanoseconds. While it is the work that binds, runs are repeatable.
+    """
+
+    def __init__(self, budget: float, deadline: Deadline) -> None:
+        self.spent = 0
+        self._budget = budget
+        self._deadline = deadline.within(deadline.remaining * _LAST_SHARE)
+        self._seconds = max(self._deadline.remaining, 1e-9)
+
+    @property
+    def expected_work(self) -> float:
+        return min(self._budget, 1e9 * self._seconds)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+        by_time = self._deadline.elapsed / self._seconds * 1.01 - 0.01
+        return min(1.0, max(self.spent / self._budget, by_time))

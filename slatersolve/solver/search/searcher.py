@@ -1,0 +1,30 @@
+"""What the exact methods ask of a search, and which kind a component gets."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from slatersolve.arrays import Ints
+from slatersolve.solver.search.dense import DenseSearch
+from slatersolve.solver.search.schedule import Schedule
+from slatersolve.solver.search.sparse import SparseSearch
+from slatersolve.solver.task import Task
+
+
+class Campaign(Protocol):
+    def step(self) -> int:
+        """Search for a few milliseconds, on any thread, and return the work done."""
+
+
+class Searcher(Protocol):
+    """Every better order goes to the task at once."""
+
+    def polish(self, order: Ints) -> int: ...
+
+    def kick(self, work: int) -> int: ...
+
+    def campaign(self, schedule: Schedule, number: int) -> Campaign: ...
+
+
+def searcher_for(task: Task) -> Searcher:
+    return SparseSearch(task) if task.component.is_sparse else DenseSearch(task)
