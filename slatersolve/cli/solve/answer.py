@@ -1,0 +1,188 @@
+"""One relation solved, with all that the options add to it. This may run on a worker."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from slatersolve import analysis, formats
+from slatersolve.cli.options import BatchOptions, ConstraintOptions, SolverOptions
+from slatersolve.cli.terminal import json_line
+from slatersolve.errors import SlaterError
+from slatersolve.limits import Deadline
+from slatersolve.relation import Relation
+from slatersolve.result import Progress, Result
+from slatersolve.solver.constraints import constraint_pairs
+from slatersolve.solver.solve import solve
+
+Record: TypeAlias = dict[str, Any]
+Report: TypeAlias = Callable[[str | Progress], None]
+
+_GROUPS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line asks for each relation. `resampling` says where a bootstrap runs."""
+
+    reading: formats.ReadOptions
+    solver: SolverOptions
+    constraints: ConstraintOptions
+    start: tuple[str, ...] | None
+    target_gap: float
+    ilp_solver: str | None
+    bootstrap: int
+    certificate: str | None
+    model: str | None
+    resampling: BatchOptions = field(default_factory=BatchOptions)
+
+    @property
+    def takes_one_relation(self) -> bool:
+        return self.certificate is not None or self.model is not None
+
+    def fingerprint(self, source: formats.Source) -> str:
+        """A digest of all that defines the problem, and of nothing about how it is solved."""
+        digest = hashlib.sha256(source.data)
+        settings = vars(self.reading).items() - vars(formats.ReadOptions()).items()
+        digest.update(json_line([sorted(settings), self.constraints.keywords()]).encode())
+        return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A relation, where it came from, and the seconds that reading it took."""
+
+    file: str
+    reading: formats.Reading
+    fingerprint: str
+    seconds: float
+
+
+@dataclass
+class Answer:
+    """`record` is what `--json` prints. It stands even if an `error` came after the solve."""
+
+    record: Record | None = None
+    notes: list[str] = field(default_factory=list)
+    error: str | None = None
+    interrupted: bool = False
+
+
+def title(file: str, group: str | None) -> str:
+    return file if group is None else f"{file} [{group}]"
+
+
+def answer(problem: Problem, request: Request, report: Report = lambda state: None) -> Answer:
+    outcome = Answer()
+    try:
+        _Run(problem, request, report, outcome).run()
+    except SlaterError as error:
+        outcome.error = f"{title(problem.file, problem.reading.group)}: {error}"
+    except KeyboardInterrupt:
+        outcome.interrupted = True
+    return outcome
+
+
+class _Run:
+    """Fills in `outcome` step by step, so that an error or Ctrl-C loses nothing already found."""
+
+    def __init__(self, problem: Problem, request: Request, report: Report, outcome: Answer) -> None:
+        self._problem, self._request = problem, request
+        self._report, self._outcome = report, outcome
+        self._deadline = Deadline(max(0.0, request.solver.time_limit - problem.seconds))
+        self._relation = problem.reading.relation
+        self._pairs = constraint_pairs(self._relation, **request.constraints.keywords())
+
+    def run(self) -> None:
+        request, relation = self._request, self._relation
+        self._check_before_solving()
+        result = solve(
+            relation,
+            **self._solver_keywords(),
+            **request.constraints.keywords(),
+            start=request.start,
+            target_gap=request.target_gap,
+            progress=self._report,
+            ilp_solver=request.ilp_solver,
+        )
+        record = self._outcome.record = self._record(result)
+        _stop_if_interrupted(record)
+        record |= _ties(relation, result, self._pairs)
+        if self._pairs:
+            self._report("pricing the constraints")
+            price = analysis.constraint_price(relation, result, **self._solver_keywords())
+            record["constraints"] = price.to_dict()
+            _stop_if_interrupted(record["constraints"])
+        if request.certificate is not None:
+            record["certificate"] = self._certify(request.certificate, result)
+        if request.bootstrap:
+            record["bootstrap"] = self._resample()
+            _stop_if_interrupted(record["bootstrap"])
+
+    def _solver_keywords(self) -> dict[str, Any]:
+        return self._request.solver.keywords() | {"time_limit": self._deadline.remaining}
+
+    def _check_before_solving(self) -> None:
+        if groups := analysis.uncompared_groups(self._relation):
+            where = title(self._problem.file, self._problem.reading.group)
+            self._outcome.notes.append(f"warning: {where}: {_never_compared(groups)}")
+        if self._request.model is not None:
+            from slatersolve.solver.methods.ilp_export import write_model
+
+            remaining = self._deadline.remaining  # an export is not charged to the solve
+            write_model(self._relation, self._request.model, self._pairs)
+            self._deadline = Deadline(remaining)
+
+    def _record(self, result: Result) -> Record:
+        problem = self._problem
+        group = {} if problem.reading.group is None else {"group": problem.reading.group}
+        seconds = round(problem.seconds + self._deadline.elapsed, 6)
+        own = {"seconds": seconds, "fingerprint": problem.fingerprint}
+        return {"file": problem.file} | group | result.to_dict() | own
+
+    def _certify(self, path: str, result: Result) -> Record:
+        from slatersolve.cli.verify import write_certificate
+
+        self._report("writing the certificate")
+        request = self._request
+        bound, status = write_certificate(
+            path, self._relation, result, self._pairs, request.reading, request.solver.time_limit
+        )
+        return {"file": path, "lower_bound": bound, "status": status}
+
+    def _resample(self) -> Record:
+        request = self._request
+        return analysis.bootstrap(
+            self._relation,
+            request.bootstrap,
+            binary=request.reading.binary,
+            method=request.solver.method,
+            time_limit=request.solver.time_limit,
+            seed=request.solver.seed,
+            **request.constraints.keywords(),
+            **vars(request.resampling),
+            progress=lambda done: self._report(f"resample {done} of {request.bootstrap}"),
+        ).to_dict()
+
+
+def _stop_if_interrupted(record: Record) -> None:
+    if record["stopped"] == "interrupted":
+        raise KeyboardInterrupt
+
+
+def _ties(relation: Relation, result: Result, pairs: list[tuple[int, int]]) -> Record:
+    swaps = [place + 1 for place in analysis.free_swaps(relation, result.order, pairs)]
+    tied = result.status == "optimal" and analysis.has_other_optimum(relation, result.order, pairs)
+    return {"free_swaps": swaps, "other_optimum_found": tied}
+
+
+def _never_compared(groups: list[list[Any]]) -> str:
+    named = [
+        repr(group[0]) + (f" and {len(group) - 1} more" if len(group) > 1 else " alone")
+        for group in groups[:_GROUPS_NAMED]
+    ]
+    listing = "; ".join(named + ["..."] * (len(groups) > _GROUPS_NAMED))
+    return (
+        f"{len(groups)} groups of items were never compared with each other ({listing}), "
+        "so the order between them is arbitrary"
+    )

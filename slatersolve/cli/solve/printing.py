@@ -1,0 +1,122 @@
+"""Answers as text for people, or as JSON Lines."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from slatersolve.cli import terminal
+from slatersolve.cli.solve.answer import Answer, Record, title
+from slatersolve.cli.solve.resume import Journal
+from slatersolve.cli.terminal import number
+
+_STOPS = {
+    "time_limit": "stopped at the time limit",
+    "interrupted": "interrupted",
+    "target_gap": "stopped at the target gap",
+    "converged": "the method found nothing better",
+}
+
+
+class Printer:
+    """Prints each answer as it comes. With `keep`, it also collects their `records`."""
+
+    def __init__(self, json: bool, journal: Journal, keep: bool) -> None:
+        self.records: list[Record] = []
+        self.failures = 0
+        self._json, self._journal, self._keep = json, journal, keep
+        self._printed = 0
+
+    def print_all(self, answers: Iterable[Answer], named: bool) -> None:
+        for answer in answers:
+            for text in answer.notes:
+                terminal.note(text)
+            if answer.record is not None:
+                self._print(answer.record, named)
+            if answer.error is not None:
+                self.failures += 1
+                terminal.error(answer.error)
+            if answer.interrupted:
+                raise KeyboardInterrupt
+        if self.failures and (named or self._printed > 1):
+            terminal.note(f"{self._printed} solved, {self.failures} failed")
+
+    def _print(self, record: Record, named: bool) -> None:
+        self._journal.append(record)
+        if self._keep:
+            self.records.append(record)
+        if self._journal.is_standard_output:
+            pass
+        elif self._json:
+            terminal.print_json(record)
+        elif named or "group" in record:
+            heading = f"== {title(record['file'], record.get('group'))} =="
+            terminal.say("\n" * (self._printed > 0) + f"{heading}\n{describe(record)}")
+        else:
+            terminal.say(describe(record))
+        self._printed += 1
+
+
+def describe(record: Record) -> str:
+    """The ranking, its cost, bound and status, and whatever a reader should know besides."""
+    figures = [
+        f"cost         {number(record['cost'])}",
+        f"lower bound  {number(record['lower_bound'])}",
+        f"unavoidable  {number(record['unavoidable'])}",
+        f"status       {_status(record)}",
+    ]
+    parts = [_ranking_table(record), "\n".join(figures), "\n".join(_remarks(record))]
+    return "\n\n".join(filter(None, parts))
+
+
+def _ranking_table(record: Record) -> str:
+    ranking = record["ranking"]
+    columns: dict[str, Iterable[Any]] = {"rank": range(1, len(ranking) + 1), "item": ranking}
+    if resampled := record.get("bootstrap"):
+        intervals = (resampled["intervals"][label] for label in ranking)
+        columns["resampled"] = [f"{best} to {worst}" for best, worst in intervals]
+    if swaps := set(record.get("free_swaps", ())):
+        columns[""] = ["= next" if rank in swaps else "" for rank in columns["rank"]]
+    return terminal.format_table(list(columns), zip(*columns.values(), strict=True))
+
+
+def _status(record: Record) -> str:
+    effort = f"({record['method']}, {record['seconds']:.2f} s)"
+    if record["status"] == "optimal":
+        return f"optimal {effort}"
+    return f"feasible, gap {100 * record['gap']:.3g}%: {_STOPS[record['stopped']]} {effort}"
+
+
+def _remarks(record: Record) -> Iterator[str]:
+    if record.get("free_swaps"):
+        yield '"= next": this item and the next can swap at no cost.'
+    if record.get("other_optimum_found"):
+        yield (
+            "Several rankings are optimal, and the choice among them is arbitrary: "
+            "see slatersolve optima."
+        )
+    if price := record.get("constraints"):
+        yield _price(price)
+    if proof := record.get("certificate"):
+        bound = f"only a lower bound of {number(proof['lower_bound'])}"
+        claim = "that the ranking is optimal" if proof["status"] == "optimal" else bound
+        yield f"The certificate {terminal.show(proof['file'])} proves {claim}."
+    if resampled := record.get("bootstrap"):
+        yield _resampling(resampled)
+
+
+def _price(price: Record) -> str:
+    free = number(price["unconstrained_cost"])
+    if price["status"] == "optimal":
+        return f"The constraints cost {number(price['price'])}: the least cost without is {free}."
+    least, most = map(number, price["bounds"])
+    return f"The constraints cost from {least} to {most}: the best cost found without is {free}."
+
+
+def _resampling(resampled: Record) -> str:
+    count = str(resampled["resamples"])
+    if resampled["stopped"]:
+        count += f" of the {resampled['requested']} ({_STOPS[resampled['stopped']]})"
+    unproven = f", {resampled['unproven']} of them unproven" if resampled["unproven"] else ""
+    return (
+        f'"resampled": the item\'s ranks in {resampled["level"]:.0%} of {count} resamples'
+        f"{unproven}.\nThat measures the noise in the data, and has no bearing on the status."
+    )

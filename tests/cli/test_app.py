@@ -1,0 +1,79 @@
+import os
+import re
+import shlex
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from slatersolve.cli.app import COMMANDS, SUBCOMMANDS
+from tests.cli.conftest import PROCESS, refusal, run, write_matrix
+
+EVERY_COMMAND = [*COMMANDS, *(f"{a} {b}" for a, members in SUBCOMMANDS.items() for b in members)]
+
+
+@pytest.mark.parametrize("command", EVERY_COMMAND)
+def test_help_has_an_example_that_uses_real_options(command):
+    text = run(*command.split(), "--help").stdout
+    examples = re.findall(rf"slatersolve ({command} .*)", text.partition("Example")[2])
+    assert examples
+    for example in examples:
+        words = shlex.split(example)
+        path = words[: 2 if words[0] in SUBCOMMANDS else 1]
+        options = run(*path, "--help").stdout.partition("Options:")[2].replace(",", " ").split()
+        assert {word for word in words if word.startswith("--")} <= set(options)
+
+
+def test_version_is_that_of_the_package():
+    assert run("--version").stdout == f"slatersolve {version('slatersolve')}\n"
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "'solve'" in refusal("slove")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("so", "solve"), ("solve --meth", "--method"), ("solve --method br", "branch")],
+)
+def test_shell_completion(typed, offered):
+    shell = {"COMP_WORDS": f"slatersolve {typed}", "COMP_CWORD": str(len(typed.split()))}
+    shell["_SLATERSOLVE_COMPLETE"] = "complete_bash"
+    done = subprocess.run(PROCESS, env=os.environ | shell, capture_output=True, text=True)
+    assert done.stdout.split() == [offered]
+
+
+def test_a_small_solve_imports_nothing_heavy():
+    write_matrix("ten.csv", 10)
+    command = [sys.executable, "-X", "importtime", *PROCESS[1:], "solve", "ten.csv"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    heavy = {"numba", "scipy", "pandas", "networkx", "joblib", "pulp", "sklearn", "rich.console"}
+    assert "numpy" in imported
+    assert imported & heavy == set()
+
+
+def test_a_closed_pipe_ends_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROCESS, "solve", "league.csv"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.returncode == 141
+    assert len(done.stderr.splitlines()) == 1  # what was read
+
+
+def test_an_ascii_terminal_gets_escapes():
+    Path("votes.txt").write_text("Zoë > 東京\n", encoding="utf-8")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*PROCESS, "solve", "votes.txt"], env=environment, capture_output=True)
+    assert done.returncode == 0
+    assert rb"Zo\xeb" in done.stdout
+
+
+def test_a_missing_extra_is_one_line_with_its_command(monkeypatch):
+    monkeypatch.setattr("slatersolve.extras.find_spec", lambda module: None)
+    done = run("solve", "league.csv", "--scheduler", "unused", status=2)
+    (line,) = done.stderr.splitlines()
+    assert 'pip install "dask[distributed]"' in line

@@ -1,0 +1,72 @@
+"""Batches on a real Dask cluster, which listens on loopback only."""
+
+import os
+import signal
+import socket
+from functools import partial
+
+import numpy as np
+import pytest
+
+from slatersolve.parallel import run_batch
+from tests.cli.conftest import refusal, solved
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """Its workers start in another folder than the tests run in, so they cannot see the files."""
+    with distributed.LocalCluster(
+        host="127.0.0.1",
+        processes=True,
+        n_workers=2,
+        threads_per_worker=1,
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    ) as running:
+        yield running
+
+
+def sum_but_die_once(numbers, marker):
+    if numbers[0] == 9 and not marker.exists():
+        marker.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return int(numbers.sum())
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def test_files_travel_as_bytes(cluster, folder):
+    records = solved("batch", "--scheduler", cluster.scheduler_address)
+    assert [(record["file"], record["cost"]) for record in records] == list(folder.items())
+
+
+def test_a_bootstrap_is_the_same_on_the_cluster(cluster):
+    arguments = ["league.csv", "--bootstrap", 20]
+    (remote,) = solved(*arguments, "--scheduler", cluster.scheduler_address)
+    assert remote["bootstrap"] == solved(*arguments)[0]["bootstrap"]
+
+
+def test_a_killed_worker_loses_nothing(cluster, tmp_path):
+    items = [np.full(5000, number) for number in range(30)]
+    work = partial(sum_but_die_once, marker=tmp_path / "died")
+    sums = list(run_batch(work, items, scheduler=cluster.scheduler_address))
+    assert (tmp_path / "died").exists()
+    assert sums == [5000 * number for number in range(30)]
+
+
+def test_a_cluster_of_one_thread_still_does_the_work(cluster, monkeypatch):
+    monkeypatch.setattr(distributed.Client, "ncores", lambda client: {"worker": 1})
+    assert os.getpid() not in run_batch(process_id, range(3), scheduler=cluster.scheduler_address)
+
+
+def test_an_address_where_nothing_answers_is_named(monkeypatch):
+    monkeypatch.setattr("slatersolve.parallel._CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        line = refusal("solve", "league.csv", "--scheduler", address)
+    assert f"no Dask scheduler answers at {address}" in line
