@@ -1,0 +1,132 @@
+"""The options of every command that reads a relation."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from slatersolve import formats
+from slatersolve.cli.terminal import note, warn
+from slatersolve.errors import InputError
+from slatersolve.formats.options import SHAPES, TEXT_CONTAINERS
+from slatersolve.relation import Relation
+
+_ANY, _GAMES = "Reading", "Reading game logs"
+_MATRICES, _TABLES = "Reading matrices", "Reading score and ballot tables"
+
+
+def _option(flag: str, metavar: str | None, panel: str, text: str) -> Any:
+    return typer.Option(flag, metavar=metavar, rich_help_panel=panel, help=text, show_default=False)
+
+
+@dataclass(frozen=True)
+class ReadingOptions:
+    """`formats.ReadOptions` on the command line."""
+
+    format: Annotated[
+        str | None,
+        _option("--format", "NAME", _ANY, f"One of {', '.join(SHAPES + TEXT_CONTAINERS)}."),
+    ] = None
+    unranked: Annotated[
+        str,
+        _option("--unranked", "ignore|last", _ANY, "What a ballot says of the items it omits."),
+    ] = "ignore"
+    binary: Annotated[
+        bool, _option("--binary", None, _ANY, "Count only the stronger direction of each pair.")
+    ] = False
+    group_by: Annotated[
+        str | None, _option("--group-by", "COLUMN", _ANY, "One relation for each value.")
+    ] = None
+    header: Annotated[
+        bool | None,
+        _option("--header/--no-header", None, _ANY, "Whether the first row names the columns."),
+    ] = None
+    decimal: Annotated[
+        str | None, _option("--decimal", "point|comma", _ANY, "The decimal mark, for 1,234.")
+    ] = None
+    sheet: Annotated[
+        str | None, _option("--sheet", "NAME", _ANY, "The sheet of a workbook, or array of an npz.")
+    ] = None
+    winner: Annotated[
+        str | None, _option("--winner", "COLUMN", _GAMES, "Who won: a name, a side or 1-0.")
+    ] = None
+    loser: Annotated[str | None, _option("--loser", "COLUMN", _GAMES, "Who lost.")] = None
+    sides: Annotated[
+        tuple[str, str] | None, _option("--sides", "COLUMN COLUMN", _GAMES, "Who played.")
+    ] = None
+    scores: Annotated[
+        tuple[str, str] | None, _option("--scores", "COLUMN COLUMN", _GAMES, "The sides' scores.")
+    ] = None
+    outcomes: Annotated[
+        str | None,
+        _option(
+            "--outcomes", "FIRST,SECOND,DRAW", _GAMES, "The winner column's codes, or 'names'."
+        ),
+    ] = None
+    weight: Annotated[
+        str | None, _option("--weight", "COLUMN", _GAMES, "What each game is worth.")
+    ] = None
+    count: Annotated[
+        str | None, _option("--count", "COLUMN", _GAMES, "How many games or ballots a row is.")
+    ] = None
+    margins: Annotated[
+        bool, _option("--margins", None, _GAMES, "Weigh each game by its score margin.")
+    ] = False
+    transpose: Annotated[
+        bool,
+        _option("--transpose", None, _MATRICES, "Columns beat rows; of scores, columns are items."),
+    ] = False
+    blanks: Annotated[
+        str | None,
+        _option("--blanks", "zero|complement", _MATRICES, "What empty off-diagonal cells mean."),
+    ] = None
+    item: Annotated[
+        str | None, _option("--item", "COLUMN", _TABLES, "The names of the items to rank.")
+    ] = None
+    task: Annotated[
+        str | None, _option("--task", "COLUMN", _TABLES, "The task or voter, in a long table.")
+    ] = None
+    value: Annotated[
+        str | None, _option("--value", "COLUMN", _TABLES, "The score, in a long table.")
+    ] = None
+    columns: Annotated[
+        list[str] | None, _option("--columns", "A,B,...", _TABLES, "Use only these columns.")
+    ] = None
+    ignore: Annotated[
+        list[str] | None, _option("--ignore", "A,B,...", _TABLES, "Leave these columns out.")
+    ] = None
+    lower_is_better: Annotated[
+        list[str] | None,
+        _option("--lower-is-better", "A,B,...", _TABLES, "Tasks won by low scores; '*' for all."),
+    ] = None
+    metrics: Annotated[
+        str | None,
+        _option("--metrics", "mean|first|split", _TABLES, "How to use scores such as 98.6/99.2."),
+    ] = None
+
+    def options(self) -> formats.ReadOptions:
+        fields = asdict(self)
+        fields["outcomes"] = self.outcomes.split(",") if self.outcomes else ()
+        return formats.ReadOptions(**fields)
+
+    def read_all(self, path: str | Path) -> list[formats.Reading]:
+        """Every relation in a file, after saying what was understood."""
+        readings = formats.read_all(path, self.options())
+        for reading in readings:
+            announce(reading)
+        return readings
+
+    def read_one(self, path: str | Path) -> Relation:
+        """The file's only relation, after saying what was understood."""
+        first, *others = formats.read_all(path, self.options())
+        if others:
+            raise InputError(f"{path}: holds {len(others) + 1} relations; this command takes one")
+        announce(first)
+        return first.relation
+
+
+def announce(reading: formats.Reading) -> None:
+    note(reading.summary)
+    for warning in reading.warnings:
+        warn(warning)

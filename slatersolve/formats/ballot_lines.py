@@ -1,0 +1,126 @@
+"""Ballots as lines: `A > B = C`, with an optional count as `3: A > B` or `A > B * 3`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from slatersolve.errors import InputError
+from slatersolve.formats.ballot_box import BallotBox
+from slatersolve.formats.cells import quoted, trimmed
+from slatersolve.formats.reading import Parsed
+from slatersolve.formats.source import Source
+
+_ABOVE = re.compile(r"->|\u227b|\u2192")
+_TOKEN = re.compile(r'\s*(?:"((?:[^"]|"")*+)"\s*|([^>=]*+))([>=]|\Z)')
+_COUNT_BEFORE = re.compile(r"(-?\d{1,15}(?:\.\d{1,15})?)\s*[:*\u00d7]\s*(.*)", re.DOTALL)
+_COUNT_AFTER = re.compile(r"\s\*\s*(\d{1,15})$")
+_TAG = re.compile(r"</?\w[^<>]*>")
+_STRAY_MARK = re.compile(r"[,;:<|\t]|(?<=^\d)\s*x?\s|(?<=^\d\d)\s*x?\s|(?<=^\d\d\d)\s*x?\s")
+
+
+def is_ballot_lines(source: Source) -> bool:
+    """Whether lines hold > signs, and no line is the header of a table that holds them in a cell."""
+    lines = [
+        _ABOVE.sub(">", _TAG.sub("", line)) for line in source.head if not line.startswith("#")
+    ]
+    marked = [">" in line or " = " in line for line in lines]
+    if not any(">" in line for line in lines) and not (lines and all(marked)):
+        return False
+    first = marked.index(True)
+    if not first:
+        return sum(marked) >= sum(bool(re.search("[,;\t]", line)) for line in lines)
+    is_table = any(mark in lines[first - 1] and mark in lines[first] for mark in ",;\t")
+    is_column = first == 1 and source.suffix in (".csv", ".tsv")
+    return not (is_table or is_column) and 3 * sum(marked) >= len(lines) - first
+
+
+def parse_ballot(text: str) -> tuple[list[str], list[int]]:
+    """The names on a ballot and their levels. The error leaves the place to the caller."""
+    text = text if text.isascii() and "->" not in text else _ABOVE.sub(">", text)
+    if "=" not in text and '"' not in text:
+        names = list(map(str.strip if text.isascii() else trimmed, text.split(">")))
+        levels = list(range(len(names)))
+    else:
+        names, levels = _parse_tokens(text)
+    if "" in names:
+        raise InputError(f"a name is missing in {quoted(text)}; write ballots as A > B = C")
+    return names, levels
+
+
+def read_ballot_lines(name: str, lines: Iterable[str], unranked: str) -> Parsed:
+    times: Counter[str] = Counter()
+    first_line: dict[str, int] = {}
+    for number, line in enumerate(lines, 1):
+        text = trimmed(line).rstrip(",;")
+        if text and not text.startswith("#"):
+            times[text] += 1
+            first_line.setdefault(text, number)
+    if not times:
+        raise InputError(f"{name}: the file is empty: it has no ballots")
+    warnings = [f"line {first_line[text]} was taken for a title" for text in _drop_title(times)]
+    box = BallotBox()
+    leaders: dict[str, int] = {}
+    followers: set[str] = set()
+    for text, repeats in times.items():
+        try:
+            count, ballot = _split_count(text)
+            names, levels = parse_ballot(ballot)
+            box.add(names, levels, count * repeats)
+        except InputError as error:
+            raise InputError(f"{name}, line {first_line[text]}: {error}") from None
+        for item in names if '"' not in text else ():
+            leaders.setdefault(item, first_line[text])
+        followers.update(names[1:])
+    _check_stray_marks(name, leaders, followers)
+    return box.parsed("ballots (lines such as A > B = C)", unranked, warnings)
+
+
+def _parse_tokens(text: str) -> tuple[list[str], list[int]]:
+    names, levels, level, at = [], [], 0, 0
+    while token := _TOKEN.match(text, at):
+        names.append(trimmed(token[2] if token[1] is None else token[1].replace('""', '"')))
+        levels.append(level)
+        if not token[3]:
+            break
+        level, at = level + (token[3] == ">"), token.end()
+    return names, levels
+
+
+def _split_count(text: str) -> tuple[float, str]:
+    if (
+        text[0] == text[-1] == '"' and text.count('"') == 2 and ">" in text
+    ):  # a spreadsheet's quotes
+        text = text[1:-1]
+    if match := _COUNT_BEFORE.fullmatch(text):
+        if match[1].startswith("-"):
+            raise InputError(f"the count {match[1]} is negative")
+        return float(match[1]), match[2]
+    if match := _COUNT_AFTER.search(text):
+        return float(match[1]), text[: match.start()]
+    return 1, text
+
+
+def _drop_title(times: Counter[str]) -> list[str]:
+    """Remove a first line of several words that is neither a ranking nor a name used later."""
+    first, *rest = times
+    is_ballot = re.search("[>=\u227b\u2192]", first) or _COUNT_BEFORE.fullmatch(first)
+    is_wordy = " " in first or first.casefold().rstrip("s:") in ("ballot", "ranking", "vote")
+    if is_ballot or not is_wordy or not rest or times[first] > 1 or any(first in t for t in rest):
+        return []
+    del times[first]
+    return [first]
+
+
+def _check_stray_marks(file: str, first_line: dict[str, int], followers: set[str]) -> None:
+    """Refuse a name such as `3 A` or `A, B`, where A is an item: another notation was meant."""
+    for name, line in first_line.items():
+        parts = [part.strip() for part in _STRAY_MARK.split(name)]
+        is_prefixed = name not in followers and (parts[-1] in followers or parts[-1] in first_line)
+        is_suffixed = parts[0] in first_line and parts[-1].isdecimal()
+        if len(parts) > 1 and (is_prefixed or is_suffixed or all(p in first_line for p in parts)):
+            raise InputError(
+                f"{file}, line {line}: {quoted(name)} holds the name of another item; write counts "
+                'as 3: A > B and ties as A = B, or put the whole name in "quotes"'
+            )

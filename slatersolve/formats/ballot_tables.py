@@ -1,0 +1,221 @@
+"""Tables of one voter a row, as survey forms export them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from slatersolve.errors import InputError
+from slatersolve.formats import vocabulary as words
+from slatersolve.formats.ballot_box import BallotBox
+from slatersolve.formats.ballot_lines import parse_ballot
+from slatersolve.formats.cells import is_missing, is_number, key, listed, quoted
+from slatersolve.formats.options import ReadOptions
+from slatersolve.formats.reading import Parsed
+from slatersolve.formats.table import Table, column_name
+
+_ORDINALS = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+]
+_CHOICE = r"(?:choice|rank|ranking|preference|pref|place|pick|position|priority)"
+_PLACE = re.compile(rf"{_CHOICE}?(\d{{1,4}})(?:st|nd|rd|th)?{_CHOICE}?")
+_SPELLED = re.compile(rf"({'|'.join(_ORDINALS)}){_CHOICE}?")
+_REMARKED = re.compile(r"(\d{1,4})\s*(?:\(.*\)|[-=:] \D*)")
+_BRACKETED = re.compile(r"[^\[]*\[(.+)\]")
+_NO_CHOICE = {"", "-", "skipped", "undervote", "(blank)"}
+
+
+def place_in(cell: str) -> float | None:
+    """The place in a cell such as 2, 2nd, Second choice or `1 (best)`."""
+    if match := _REMARKED.fullmatch(cell):
+        return float(match[1])
+    if is_number(cell) and not cell.isdecimal():
+        return float(cell.replace(",", ".")) if re.fullmatch(r"\d+[.,][05]0*", cell) else None
+    if match := _PLACE.fullmatch(key(cell)):
+        return float(match[1])
+    spelled = _SPELLED.fullmatch(key(cell))
+    return _ORDINALS.index(spelled[1]) + 1.0 if spelled else None
+
+
+def is_ranking(cells: Sequence[str], size: int) -> bool:
+    """Whether cells are places among `size` items: 1, 2, 2, 4 or 1, 2, 2, 3 or 1, 2.5, 2.5, 4."""
+    found = [place_in(cell) for cell in cells if not is_missing(cell)]
+    places = sorted(place for place in found if place is not None)
+    in_step = all(
+        1 <= place <= k + 1 + (places.count(place) - 1) / 2 for k, place in enumerate(places[:50])
+    )
+    return len(places) == len(found) and in_step and max(places, default=0) <= size
+
+
+def choice_columns(header: Sequence[str]) -> list[int]:
+    """The columns named 1st choice, 2nd choice and so on, in that order."""
+    places = {k: place_in(_inner(name)) for k, name in enumerate(header)}
+    found = sorted((place, k) for k, place in places.items() if place is not None)
+    is_series = [place for place, _ in found] == list(range(1, len(found) + 1))
+    return [k for _, k in found] if is_series and len(found) > 1 else []
+
+
+def ranking_column(rows: Sequence[Sequence[str]]) -> int | None:
+    """The one column whose cells are whole ballots: `A > B > C`, or `A;B;C;` from a form."""
+    found = []
+    for k, cells in enumerate(zip(*rows, strict=True)):
+        filled = [cell for cell in cells if cell]
+        marked = sum((">" in cell and "<" not in cell) or cell.endswith(";") for cell in filled)
+        if 2 * marked > len(filled):
+            found.append(k)
+    return found[0] if len(found) == 1 else None
+
+
+def count_column(table: Table, options: ReadOptions) -> int | None:
+    if given := options.count or options.weight:
+        return table.column(given)
+    named = words.find_words(table.header, words.COUNTS + words.WEIGHTS)
+    return next((k for k in named if len(table.header[k]) > 1 or table.header[k] == "n"), None)
+
+
+def open_columns(table: Table, options: ReadOptions) -> list[int]:
+    """The columns that the options leave for items or tasks."""
+    chosen = table.matching(options.columns) if options.columns else range(len(table.header))
+    taken = table.matching(options.ignore)
+    taken += [table.column(name) for name in (options.group_by, options.item) if name]
+    return [k for k in chosen if k not in taken]
+
+
+def rank_columns(table: Table, options: ReadOptions) -> list[int]:
+    """The columns of items: all that mostly hold places, but for the voters' names and counts."""
+    columns = [k for k in open_columns(table, options) if k != count_column(table, options)]
+    if options.columns:
+        return columns
+
+    def holds_places(column: int) -> bool:
+        name, filled = table.header[column], [c for c in table.cells(column) if not is_missing(c)]
+        if words.is_one_of(name, [*words.VOTERS, "id", "name", "no"]) or (
+            any(table.header) and not key(name) and not column
+        ):
+            return False
+        return 2 * sum(is_number(c) or place_in(c) is not None for c in filled[:200]) >= len(
+            filled[:200]
+        )
+
+    columns = list(filter(holds_places, columns))
+    bracketed = [k for k in columns if _BRACKETED.fullmatch(table.header[k])]
+    return bracketed if len(bracketed) > 1 else columns
+
+
+def read_ranks(table: Table, options: ReadOptions, container: str) -> Parsed:
+    """A column for each item, holding its place on the ballot."""
+    columns = rank_columns(table, options)
+    if not columns:
+        raise InputError(f"{table.name}: no column holds places; for names, pass --format choices")
+    labels = item_names(table, columns)
+    known: dict[str, float | None] = {}
+
+    def place(row: int, column: int) -> float:
+        cell = table.rows[row][column]
+        if cell not in known:
+            known[cell] = place_in(cell)
+        return known[cell] or table.number(row, column)
+
+    def fill(box: BallotBox, row: int, count: float) -> None:
+        cells = table.rows[row]
+        ranked = [
+            (label, k) for label, k in zip(labels, columns, strict=True) if not is_missing(cells[k])
+        ]
+        box.add_values({label: place(row, k) for label, k in ranked}, count)
+
+    what = f"a voter a row, 1 is best, items in columns {_names(table, columns)}"
+    return _collect(
+        table, options, BallotBox(labels), fill, f"ballots ({container}; {what}", columns
+    )
+
+
+def read_choices(table: Table, options: ReadOptions, container: str) -> Parsed:
+    """A column for each place, holding an item's name."""
+    columns = choice_columns(table.header) if not options.columns else []
+    columns = columns or [
+        k for k in open_columns(table, options) if k != count_column(table, options)
+    ]
+
+    def fill(box: BallotBox, row: int, count: float) -> None:
+        names = [name for k in columns if (name := table.rows[row][k]).casefold() not in _NO_CHOICE]
+        if len(set(names)) < len(names):
+            twice = quoted(Counter(names).most_common(1)[0][0])
+            raise InputError(f"{table.place(row)}: {twice} is on the ballot twice")
+        box.add_values({name: place for place, name in enumerate(names)}, count)
+
+    what = f"a voter a row, best first in columns {_names(table, columns)}"
+    return _collect(table, options, BallotBox(), fill, f"ballots ({container}; {what}", columns)
+
+
+def read_rankings(table: Table, options: ReadOptions, container: str, column: int) -> Parsed:
+    """One column that holds the whole ballot."""
+
+    def fill(box: BallotBox, row: int, count: float) -> None:
+        cell = table.rows[row][column]
+        if not cell:
+            box.skipped += 1
+            return
+        try:
+            box.add(
+                *parse_ballot(cell if ">" in cell else cell.rstrip(";").replace(";", ">")), count
+            )
+        except InputError as error:
+            raise InputError(f"{table.place(row, column)}: {error}") from None
+
+    what = f"a voter a row, in column {_names(table, [column])}"
+    return _collect(table, options, BallotBox(), fill, f"ballots ({container}; {what}", [column])
+
+
+def item_names(table: Table, columns: list[int]) -> list[str]:
+    """The columns' names, without the question that a form puts before each."""
+    names = [table.header[k] or str(place + 1) for place, k in enumerate(columns)]
+    if all(map(_BRACKETED.fullmatch, names)):
+        if len({name.partition("[")[0] for name in names}) > 1:
+            raise InputError(f"{table.name}: several questions; choose one with --columns 'START*'")
+        names = list(map(_inner, names))
+    elif len({name.partition(" - ")[0] for name in names}) == 1 < len(names):
+        names = [name.partition(" - ")[2] or name for name in names]
+    if len(set(names)) < len(names):
+        twice = quoted(Counter(names).most_common(1)[0][0])
+        raise InputError(f"{table.name}: the label {twice} is repeated in the header")
+    return names
+
+
+def _collect(
+    table: Table,
+    options: ReadOptions,
+    box: BallotBox,
+    fill: Callable[[BallotBox, int, float], None],
+    account: str,
+    columns: list[int],
+) -> Parsed:
+    counts = count_column(table, options)
+    counts = None if counts in columns else counts
+    for row in range(len(table.rows)):
+        count = 1 if counts is None else table.number(row, counts)
+        if counts is not None and count < 0:
+            raise InputError(f"{table.place(row, counts)}: the count is negative")
+        fill(box, row, count)
+    if not len(box):
+        raise InputError(f"{table.name}: every ballot is empty")
+    account += ")" if counts is None else f", count {column_name(table.header, counts)})"
+    return box.parsed(account, options.unranked)
+
+
+def _names(table: Table, columns: list[int]) -> str:
+    return listed((_inner(table.header[k]) or str(k + 1) for k in columns), 6)
+
+
+def _inner(name: str) -> str:
+    match = _BRACKETED.fullmatch(name)
+    return match[1].strip() if match else name

@@ -1,0 +1,138 @@
+"""What a single cell means: a number, a missing value or a name."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from slatersolve.errors import InputError
+
+_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "---", "x", ".", "*"}
+_MISSING |= {"?", "\N{EN DASH}", "\N{EM DASH}", "\N{MULTIPLICATION SIGN}"}
+_INVISIBLE = "\ufeff\u200b\u200e\u200f"
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([., '\u2019\xa0\u202f])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
+_DECIMAL = re.compile(r"[-+]?\d*([.,])\d+([eE][-+]?\d+)? ?%?")
+_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|'*[\t\r]")
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell where a number belongs says that there is none."""
+    return cell.lower() in _MISSING
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number, a percentage or a fraction, under any decimal mark."""
+    return all(_parse(part) is not None for part in cell.split("/", 1)) and not is_missing(cell)
+
+
+def is_value(cell: str) -> bool:
+    return is_missing(cell) or is_number(cell)
+
+
+def key(text: str) -> str:
+    """A column name or keyword without case, spaces or punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def trimmed(cell: str) -> str:
+    return cell.strip().strip(_INVISIBLE).strip()
+
+
+def name_in(cell: str) -> str:
+    """The name in a cell, without stray spaces or the apostrophe that `guarded` adds."""
+    name = trimmed(cell)
+    return name[1:] if name.startswith("'") and _FORMULA.match(name) else name
+
+
+def guarded(text: str) -> str:
+    """`text`, behind an apostrophe if a spreadsheet would run it as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def quoted(text: str) -> str:
+    """A cell as a message shows it."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(texts: Iterable[str], most: int = 12) -> str:
+    shown = list(texts)
+    return ", ".join(map(quoted, shown[:most])) + (", ..." if len(shown) > most else "")
+
+
+def text_of(value: Any) -> str:
+    """A value from JSON, a workbook or a DataFrame, as a CSV file would hold it."""
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):  # a ballot, with its ties
+        levels = (level if isinstance(level, list | tuple | set) else [level] for level in value)
+        return " > ".join(" = ".join(map(_ballot_name, level)) for level in levels)
+    return str(value)
+
+
+def _ballot_name(value: Any) -> str:
+    name = text_of(str(value)).replace('"', '""')
+    return f'"{name}"'
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a file writes numbers. `decimal` matters only to cells such as 1,234 and 1.234."""
+
+    decimal: str | None = None
+    usual: str = "."  # the mark that is taken for decimal when the file gives no evidence
+
+    @classmethod
+    def of(cls, cells: Iterable[str], option: str | None, usual: str) -> Notation:
+        if option:
+            return cls("," if option == "comma" else ".")
+        telling = (cell for cell in cells if not _EITHER_WAY.fullmatch(cell))
+        marks = {match[1] for cell in telling if (match := _DECIMAL.fullmatch(cell))}
+        return cls(marks.pop() if len(marks) == 1 else None, usual)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether `float` is right about every cell that it accepts."""
+        return (self.decimal or self.usual) == "."
+
+    def number(self, cell: str) -> float:
+        """The finite number in a cell. The error leaves the place to the caller."""
+        text = cell
+        if _EITHER_WAY.fullmatch(cell) and cell[-4] != (self.decimal or self.usual):
+            text = cell[:-4] + cell[-3:]
+            if self.decimal is None:
+                raise InputError(
+                    f"{quoted(cell)} is {text} or {cell[:-4]} and a fraction; "
+                    "name the decimal mark with --decimal point or --decimal comma"
+                )
+        value = _parse(text)
+        if value is None or not math.isfinite(value):
+            what = "a number" if value is None else "a finite number"
+            raise InputError(f"{quoted(cell)} is not {what}" if cell else "the cell is empty")
+        return value
+
+    def weight(self, cell: str) -> float:
+        value = self.number(cell)
+        if value < 0:
+            raise InputError(f"the weight {cell} is negative")
+        return value
+
+
+def _parse(cell: str) -> float | None:
+    text = cell.strip().replace("\N{MINUS SIGN}", "-").replace("½", ".5")
+    percent = text.endswith("%")
+    text = text.removesuffix("%").rstrip()
+    if not _EITHER_WAY.fullmatch(text) and (grouped := _GROUPED.fullmatch(text)):
+        text = text.replace(grouped[1], "")
+    try:
+        value = float(text.replace(",", ".").replace("_", "?"))
+    except ValueError:
+        return None
+    return value / 100 if percent else value

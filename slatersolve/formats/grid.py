@@ -1,0 +1,55 @@
+"""Rows of cells from any container, streamed so that a long file is never held as cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeAlias
+
+from slatersolve.errors import InputError
+from slatersolve.formats.cells import text_of
+
+Row: TypeAlias = list[str]
+ColumnBlocks: TypeAlias = Callable[[Sequence[int]], Iterator[list[Sequence[Any]]]]
+ROWS_AT_A_TIME = 512  # few enough that the garbage collector never promotes them
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`rows()` starts a pass over every row, and `numbered()` the same with line numbers.
+
+    A container that names its columns has them in its first row, and offers `blocks`: the raw
+    values of chosen columns, some rows at a time.
+    """
+
+    name: str
+    container: str
+    rows: Callable[[], Iterator[Row]]
+    numbered: Callable[[], Iterator[tuple[int, Row]]]
+    unit: str = "line"
+    decimal: str = "."
+    blocks: ColumnBlocks | None = None
+
+    @classmethod
+    def of_rows(cls, name: str, container: str, values: Sequence[Sequence[Any]]) -> Grid:
+        def rows() -> Iterator[Row]:
+            return ([text_of(value) for value in row] for row in values)
+
+        return cls(name, container, rows, lambda: enumerate(rows(), 1), "row")
+
+    @classmethod
+    def of_columns(cls, name: str, container: str, header: Row, blocks: ColumnBlocks) -> Grid:
+        def rows() -> Iterator[Row]:
+            yield header
+            for block in blocks(range(len(header))):
+                yield from ([text_of(value) for value in row] for row in zip(*block, strict=True))
+
+        return cls(name, container, rows, lambda: enumerate(rows()), "record", blocks=blocks)
+
+    def error(self, line: int, cause: object) -> InputError:
+        return InputError(f"{self.name}, {self.unit} {line}: {cause}")
+
+    def line_of(self, index: int) -> int:
+        """The line of the row with this index. It costs a pass, so it is for messages."""
+        return next(islice(self.numbered(), index, None))[0]

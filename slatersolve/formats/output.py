@@ -1,0 +1,135 @@
+"""Files that are written whole or not at all, and CSV that is safe in a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import os
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from slatersolve.errors import InputError
+from slatersolve.formats.cells import guarded
+from slatersolve.result import plain_number
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse a path that cannot be written or is one of `inputs`, before any work is done.
+
+    >>> check_output("README.md", inputs=["./README.md"])
+    Traceback (most recent call last):
+    slatersolve.errors.InputError: README.md: this is also an input; choose another output file
+    """
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise InputError(f"{path}: cannot be written: it is a folder")
+        if not target.resolve().parent.is_dir():
+            raise InputError(f"{path}: cannot be written: its folder does not exist")
+        if target.is_file() and any(_is_same_file(target, source) for source in inputs):
+            raise InputError(f"{path}: this is also an input; choose another output file")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+def write_atomically(path: PathLike, data: str | bytes, inputs: Iterable[PathLike] = ()) -> None:
+    """Replace `path` with `data` (text as UTF-8) in one step, and never one of `inputs`.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_atomically(Path(folder, "note.txt"), "whole")
+    ...     Path(folder, "note.txt").read_text()
+    'whole'
+    """
+    check_output(path, inputs)
+    content = data.encode(errors="replace") if isinstance(data, str) else data
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device
+            Path(path).write_bytes(content)
+        else:
+            _replace(Path(path).resolve(), content)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+def csv_text(rows: Iterable[Iterable[Any]], delimiter: str = ",") -> str:
+    """CSV in which numbers are exact and no text would run as a formula.
+
+    >>> print(csv_text([["=1+1", -2.0, 0.5]]), end="")
+    '=1+1,-2,0.5
+    """
+    text = io.StringIO()
+    plain = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    quoting = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [_cell(value) for value in row]
+        # A spreadsheet may split at semicolons or tabs too, and find a formula behind one.
+        risky = any(isinstance(cell, str) and not set(cell).isdisjoint(";\t\r|") for cell in cells)
+        (quoting if risky else plain).writerow(cells)
+    return text.getvalue()
+
+
+def write_results(
+    path: PathLike, records: Sequence[Mapping[str, Any]], inputs: Iterable[PathLike] = ()
+) -> None:
+    """Write what `solve --json` prints: as JSON for .json and .jsonl, and otherwise as CSV.
+
+    CSV has a row for each item. A .json file holds one object, or a list of several.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_results(Path(folder, "r.csv"), [{"ranking": ["b", "a"], "cost": 1}])
+    ...     Path(folder, "r.csv").read_text().split()
+    ['rank,item,cost', '1,b,1', '2,a,1']
+    """
+    suffix = Path(path).suffix.lower()
+    if suffix == ".jsonl":
+        text = "".join(json.dumps(record) + "\n" for record in records)
+    elif suffix == ".json":
+        text = json.dumps(records[0] if len(records) == 1 else list(records)) + "\n"
+    else:
+        text = csv_text(_result_rows(records), "\t" if suffix == ".tsv" else ",")
+    write_atomically(path, text, inputs)
+
+
+def _result_rows(records: Sequence[Mapping[str, Any]]) -> Iterable[list[Any]]:
+    wanted = ("file", "group", "cost", "lower_bound", "status")
+    keys = [key for key in wanted if any(record.get(key) is not None for record in records)]
+    yield ["rank", "item", *keys]
+    for record in records:
+        shared = [record.get(key) for key in keys]
+        for rank, label in enumerate(record.get("ranking", ()), 1):
+            yield [rank, str(label), *shared]
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return plain_number(value)
+    return guarded(value) if isinstance(value, str) else value
+
+
+def _is_same_file(target: Path, source: PathLike) -> bool:
+    try:
+        status = os.fstat(0) if os.fspath(source) == "-" else Path(source).stat()
+    except OSError:
+        return False
+    return os.path.samestat(target.stat(), status)
+
+
+def _replace(target: Path, content: bytes) -> None:
+    partial = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,189 @@
+"""Which shape of data a table holds. Where it could be two, the error names both."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from slatersolve.errors import InputError
+from slatersolve.formats import ballot_tables
+from slatersolve.formats import vocabulary as words
+from slatersolve.formats.cells import is_number, is_value, key, listed, quoted
+from slatersolve.formats.games import read_games
+from slatersolve.formats.grid import Grid
+from slatersolve.formats.layout import Layout, find_layout
+from slatersolve.formats.matrix import read_matrix
+from slatersolve.formats.options import ReadOptions
+from slatersolve.formats.reading import Parsed, in_order, two_readings
+from slatersolve.formats.roles import HOW_TO_NAME
+from slatersolve.formats.scores import read_scores, text_columns
+from slatersolve.formats.signs import first_row_is_header, is_matrix
+from slatersolve.formats.table import Table
+
+GAME_OPTIONS = ("winner", "loser", "sides", "scores", "outcomes", "margins")
+SCORE_OPTIONS = ("item", "task", "value", "lower_is_better", "metrics")
+_TableReader = Callable[[Table, ReadOptions, str], Parsed]
+
+
+def read_grid(grid: Grid, options: ReadOptions, is_edge_file: bool = False) -> list[Parsed]:
+    layout = find_layout(grid, options)
+    shape, header = options.shape, first_row_is_header(layout, options)
+    if shape is None and options.given(*GAME_OPTIONS):
+        shape = "games"
+    elif shape is None and options.given(*SCORE_OPTIONS):
+        shape = "scores"
+    elif shape is None:
+        shape = _evident_shape(layout, header, options, is_edge_file)
+    if shape in ("games", "edges"):
+        refuse_options(
+            grid.name, "a game log", options, *SCORE_OPTIONS, "transpose", "blanks", "columns"
+        )
+        parsed = read_games(layout, header, options)
+        return parsed if header else [_doubting_first_row(layout, one, options) for one in parsed]
+    if shape == "matrix":
+        others = ("group_by", "weight", "count", "columns", "ignore")
+        refuse_options(grid.name, "a matrix", options, *GAME_OPTIONS, *SCORE_OPTIONS, *others)
+        return [read_matrix(layout, header, options)]
+    refuse_options(grid.name, "ballots or scores", options, *GAME_OPTIONS, "blanks")
+    table = layout.table(header)
+    reader = _table_reader(table, shape, options)
+    if reader is read_scores:
+        refuse_options(grid.name, "a score table", options, "weight", "count")
+    else:
+        refuse_options(grid.name, "ballots", options, *SCORE_OPTIONS, "transpose")
+    groups = _groups(table, options)
+    return [replace(reader(rows, options, layout.container), group=name) for name, rows in groups]
+
+
+def refuse_options(name: str, what: str, options: ReadOptions, *unfit: str) -> None:
+    """An option that would have no effect is an error, lest the user think that it had one."""
+    if flags := options.given(*unfit):
+        raise InputError(f"{name}: read as {what}, to which {flags[0]} does not apply")
+
+
+def _evident_shape(
+    layout: Layout, header: bool, options: ReadOptions, is_edge_file: bool
+) -> str | None:
+    name, width = layout.grid.name, len(layout.top)
+    rows = layout.below if header else [layout.top, *layout.below]
+    if not rows:
+        raise InputError(f"{name}: the table is empty: it has only the header {listed(layout.top)}")
+    if is_edge_file and not header:
+        return "edges"
+    if is_matrix(layout, header):
+        return "matrix"
+    if header:
+        return "games" if words.names_a_game_log(layout.top) else None
+    if ballot_tables.ranking_column(rows) is not None:
+        return None
+    is_weighted = width == 3 and 2 * sum(is_value(row[2]) for row in rows) > len(rows)
+    same_items = (
+        len(rows) > 1 and len({frozenset(row) for row in rows}) == 1 and len(set(rows[0])) == width
+    )
+    if width == 2 or (is_weighted and not same_items):
+        return "edges"
+    raise two_readings(
+        name,
+        f"a table of {width} column{'s' * (width > 1)} that has no header and is not a square matrix",
+        {
+            "names, best first": "--format choices",
+            "each item's place": "--format ballots",
+            "scores": "--format scores",
+            "an edge list": "--format edges",
+            "games": "--sides 1 2 --winner 3, or --scores 3 4",
+        },
+    )
+
+
+def _doubting_first_row(layout: Layout, parsed: Parsed, options: ReadOptions) -> Parsed:
+    """Warn if an edge list's first row, whose names never return, may be a header."""
+    rest = {cell for row in layout.below for cell in row[:2]}
+    names_return = len(rest) <= len(layout.below)
+    is_apart = rest.isdisjoint(layout.top[:2]) and not any(map(is_number, layout.top))
+    if options.header is None and is_apart and names_return and rest:
+        doubt = f"{listed(layout.top[:2])} was read as data; if it is a header, pass --header"
+        return replace(parsed, warnings=[*parsed.warnings, doubt])
+    return parsed
+
+
+def _table_reader(table: Table, shape: str | None, options: ReadOptions) -> _TableReader:
+    if shape == "scores":
+        return read_scores
+    free = ballot_tables.open_columns(table, options)
+    choices = ballot_tables.choice_columns(table.header)
+    if shape == "choices" or (choices and text_columns(table, choices)):
+        return ballot_tables.read_choices
+    column = ballot_tables.ranking_column([[row[k] for k in free] for row in table.rows[:300]])
+    if column is not None:
+        return partial(ballot_tables.read_rankings, column=free[column])
+    if shape == "ballots":
+        is_names = not ballot_tables.rank_columns(table, options)
+        return ballot_tables.read_choices if is_names else ballot_tables.read_ranks
+    return _ranks_or_scores(table, options)
+
+
+def _ranks_or_scores(table: Table, options: ReadOptions) -> _TableReader:
+    header, rows = table.header, table.rows[:300]
+    texts = text_columns(table, list(range(len(header))))
+    columns = ballot_tables.rank_columns(table, options)
+    _refuse_unnamed_games(table, texts, columns)
+    if any(words.is_one_of(name, words.ITEMS) for name in header) and len(columns) < 2:
+        return read_scores
+    has_voters = any(words.is_one_of(name, words.VOTERS) for name in header)
+    has_items = any(
+        words.is_one_of(header[k], words.ITEMS) and key(header[k]) != "name" for k in texts
+    )
+    ranked = [ballot_tables.is_ranking([row[k] for k in columns], len(columns)) for row in rows]
+    across = len(columns) > 1 and sum(ranked) >= (0.5 if has_voters else 0.9) * len(rows)
+    down = len(rows) > 2 and all(
+        ballot_tables.is_ranking(table.cells(k), len(table.rows)) for k in columns
+    )
+    if across and (has_voters or not (has_items or (down and texts))):
+        return ballot_tables.read_ranks
+    voters = {"ballots, a voter a row and 1 best": "--format ballots"}
+    if len(texts) > 1 and len(columns) == 1:
+        return read_scores
+    if has_voters or not (texts or has_items or options.transpose or not header[0]):
+        ratings = {"ratings of the columns, higher best": "--format scores --transpose"}
+        scores = {"scores of the rows": "--format scores"}
+        raise two_readings(
+            table.name, "the meaning of the numbers is unclear", voters | ratings | scores
+        )
+    if across or down:
+        places = {
+            "the rows' places, 1 best": "--lower-is-better '*'",
+            "their scores": "--format scores",
+        }
+        raise two_readings(table.name, "the numbers look like places", places | voters)
+    return read_scores
+
+
+def _refuse_unnamed_games(table: Table, texts: list[int], numbers: list[int]) -> None:
+    """Two columns that share names are the sides of games, whatever the header calls them."""
+    names = {k: set(table.cells(k)) - {""} for k in texts[:30]}
+    shared = [
+        (one, other)
+        for one in names
+        for other in names
+        if one < other and 3 * len(names[one] & names[other]) >= len(names[one])
+    ]
+    if shared or not numbers:
+        hint = ""
+        if shared:
+            one, other = (quoted(table.header[k]) for k in shared[0])
+            hint = f", where {one} and {other} hold the same names"
+        raise InputError(
+            f"{table.name}: cannot tell who won from the columns {listed(table.header, 30)}{hint}; "
+            f"{HOW_TO_NAME}; for ballots of names, best first, pass --format choices"
+        )
+
+
+def _groups(table: Table, options: ReadOptions) -> list[tuple[str | None, Table]]:
+    if options.group_by is None:
+        return [(None, table)]
+    rows = defaultdict(list)
+    for row, name in enumerate(table.cells(table.column(options.group_by))):
+        rows[name].append(row)
+    return [(name, table.where(rows[name])) for name in in_order(rows)]
