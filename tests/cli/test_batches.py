@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from itertools import count, islice
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from slatersolve.errors import SolverError
 from slatersolve.parallel import run_batch, threads_per_job
 from tests.cli.conftest import PROCESS, records_in, refusal, run, solved, write_matrix
 from tests.oracles import least_cost, random_matrix
@@ -98,7 +100,12 @@ def test_an_endless_batch_streams_in_order(jobs):
     outcomes.close()
 
 
+def test_a_dead_process_is_our_own_error():
+    with pytest.raises(SolverError, match="died"):
+        list(run_batch(os._exit, [1], jobs=2))
+
+
 def test_jobs_share_the_cores(monkeypatch):
-    monkeypatch.setattr("slatersolve.parallel.usable_cores", lambda: 8)
+    monkeypatch.setattr("slatersolve.parallel.batch.usable_cores", lambda: 8)
     assert [threads_per_job(jobs) for jobs in (1, 3, 16, -1)] == [8, 2, 1, 1]
     assert threads_per_job(1, scheduler="any") == 1

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from slatersolve.errors import SolverError
 from slatersolve.parallel import run_batch
 from tests.cli.conftest import refusal, solved
 
@@ -58,13 +59,24 @@ def test_a_killed_worker_loses_nothing(cluster, tmp_path):
     assert sums == [5000 * number for number in range(30)]
 
 
+def test_an_error_on_a_worker_reaches_the_caller(cluster):
+    with pytest.raises(ValueError, match="invalid literal"):
+        list(run_batch(int, ["1", "one"], scheduler=cluster.scheduler_address))
+
+
+def test_a_task_that_kills_every_worker_ends_the_batch(cluster, monkeypatch):
+    monkeypatch.setattr(cluster.scheduler, "allowed_failures", 0)
+    with pytest.raises(SolverError, match="killed"):
+        list(run_batch(os._exit, [1], scheduler=cluster.scheduler_address))
+
+
 def test_a_cluster_of_one_thread_still_does_the_work(cluster, monkeypatch):
-    monkeypatch.setattr(distributed.Client, "ncores", lambda client: {"worker": 1})
+    monkeypatch.setattr(distributed.Client, "nthreads", lambda client: {"worker": 1})
     assert os.getpid() not in run_batch(process_id, range(3), scheduler=cluster.scheduler_address)
 
 
 def test_an_address_where_nothing_answers_is_named(monkeypatch):
-    monkeypatch.setattr("slatersolve.parallel._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("slatersolve.parallel.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{reserved.getsockname()[1]}"

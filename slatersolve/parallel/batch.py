@@ -1,4 +1,4 @@
-"""The one path for batches: inline, on local processes, or on a Dask cluster."""
+"""`run_batch`, and how its jobs share the cores."""
 
 import signal
 import warnings
@@ -11,8 +11,6 @@ from slatersolve.limits import usable_cores
 
 _Item = TypeVar("_Item")
 _Outcome = TypeVar("_Outcome")
-
-_CONNECT_SECONDS = 10
 
 
 def run_batch(
@@ -57,47 +55,30 @@ def threads_per_job(jobs: int, scheduler: str | None = None) -> int:
 def _on_cluster(
     function: Callable[[_Item], _Outcome], items: Iterable[_Item], address: str
 ) -> Generator[_Outcome, None, None]:
-    from distributed import Client, KilledWorker
-    from joblib._dask import DaskDistributedBackend
+    from slatersolve.parallel.cluster import connected
 
-    class AlwaysRemote(DaskDistributedBackend):  # type: ignore[misc]
-        def effective_n_jobs(self, n_jobs: int) -> int:
-            # Told of one thread only, joblib would do the work here and not on the cluster.
-            return max(2, int(super().effective_n_jobs(n_jobs)))
-
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        backend = AlwaysRemote(client=client)
-        try:
-            yield from _through_joblib(function, items, n_jobs=-1, backend=backend)
-        except KilledWorker as error:
-            raise SolverError(f"the same task killed several workers of {address}") from error
+    with connected(address) as backend:
+        yield from _through_joblib(function, items, n_jobs=-1, backend=backend)
 
 
 def _through_joblib(
     function: Callable[[_Item], _Outcome], items: Iterable[_Item], **settings: Any
 ) -> Generator[_Outcome, None, None]:
+    from concurrent.futures import BrokenExecutor
+
     from joblib import Parallel, delayed
 
     # No memory maps: kernels would be compiled again for their read-only arrays.
     parallel = Parallel(return_as="generator", max_nbytes=None, **settings)
-    outcomes = parallel(delayed(_apply)((function, item)) for item in items)
+    outcomes = parallel(delayed(function)(item) for item in items)
     try:
         for outcome in outcomes:  # noqa: UP028 (`yield from` would close it, with a warning)
             yield outcome
+    except BrokenExecutor as error:
+        raise SolverError("a worker process died; if memory ran out, use fewer jobs") from error
     finally:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             outcomes.close()
-
-
-def _apply(call: tuple[Callable[[_Item], _Outcome], _Item]) -> _Outcome:
-    # joblib would store a large bare argument on one Dask worker, to be lost if that one dies.
-    # A tuple stays in the task, which the scheduler can hand to another worker.
-    function, item = call
-    return function(item)
 
 
 def _leave_ctrl_c_to_the_parent() -> None:
