@@ -72,6 +72,9 @@ class _LazyGroup(TyperGroup):
         except (SlaterError, OSError) as error:
             terminal.error(str(error))
             raise typer.Exit(terminal.BAD_INPUT) from None
+        except MemoryError:
+            terminal.error("the input needs more memory than this machine has free")
+            raise typer.Exit(terminal.BAD_INPUT) from None
         except KeyboardInterrupt:
             raise typer.Exit(terminal.INTERRUPTED) from None
 

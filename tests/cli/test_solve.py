@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -58,13 +59,15 @@ def test_groups_that_never_met_get_a_warning_and_a_mark():
 
 def test_labels_are_shown_as_typed_and_take_no_effect():
     labels = ["NA", "null", "007", "7", "tie", "=1+1", "[red]", "<b>", ":smile:", "x\x1b[2Jy"]
-    Path("odd.txt").write_text(" > ".join(labels) + "\n")
-    done = run("solve", "odd.txt", "-o", "out.csv")
+    Path("odd.csv").write_text(
+        "winner,loser\n" + "".join(f"{a},{b}\n" for a, b in pairwise(labels))
+    )
+    done = run("solve", "odd.csv", "-o", "out.csv")
     shown = [line.split()[1] for line in done.stdout.splitlines()[1:11]]
     assert shown == [*labels[:-1], r"x\x1b[2Jy"]
-    assert solved("odd.txt")[0]["ranking"] == labels
+    assert solved("odd.csv")[0]["ranking"] == labels
     assert "'=1+1" in [row[1] for row in csv.reader(Path("out.csv").read_text().splitlines())]
-    assert solved("odd.txt", "--start", "out.csv")[0]["ranking"] == labels
+    assert solved("odd.csv", "--start", "out.csv")[0]["ranking"] == labels
 
 
 def test_constraints_and_their_price():
@@ -142,6 +145,11 @@ def test_bootstrap_gives_each_item_an_interval():
     (record,) = solved("league.csv", "--bootstrap", 20)
     assert set(record["bootstrap"]["intervals"]) == set(record["ranking"])
     assert "of 20 resamples" in run("solve", "league.csv", "--bootstrap", 20).stdout
+
+
+def test_binary_counts_arcs_and_can_be_resampled():
+    (record,) = solved("league.csv", "--binary", "--bootstrap", 5)
+    assert (record["cost"], record["bootstrap"]["resamples"]) == (1, 5)
 
 
 def test_a_failure_after_the_solve_keeps_the_result():

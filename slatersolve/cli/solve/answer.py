@@ -90,7 +90,8 @@ class _Run:
         self._problem, self._request = problem, request
         self._report, self._outcome = report, outcome
         self._deadline = Deadline(max(0.0, request.solver.time_limit - problem.seconds))
-        self._relation = problem.reading.relation
+        self._as_read = problem.reading.relation
+        self._relation = self._as_read.binary() if request.reading.binary else self._as_read
         self._pairs = constraint_pairs(self._relation, **request.constraints.keywords())
 
     def run(self) -> None:
@@ -123,7 +124,7 @@ class _Run:
         return self._request.solver.keywords() | {"time_limit": self._deadline.remaining}
 
     def _check_before_solving(self) -> None:
-        if groups := analysis.uncompared_groups(self._relation):
+        if groups := analysis.uncompared_groups(self._as_read):
             where = title(self._problem.file, self._problem.reading.group)
             self._outcome.notes.append(f"warning: {where}: {_never_compared(groups)}")
         if self._request.model is not None:
@@ -153,7 +154,7 @@ class _Run:
     def _resample(self) -> Record:
         request = self._request
         return analysis.bootstrap(
-            self._relation,
+            self._as_read,
             request.bootstrap,
             binary=request.reading.binary,
             method=request.solver.method,
