@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from slatersolve import Relation, solve
 from slatersolve.certificate import make_certificate, trees, verify
 from slatersolve.certificate.proof import ComponentProof, Leaf, Proof, Split
+from slatersolve.solver.certify import certify
 from tests.oracles import KINDS, all_costs, all_orders, least_cost, random_matrix
 
 
@@ -191,8 +192,6 @@ def test_no_garbled_field_raises():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_solvers_proofs_hold(kind):
-    from slatersolve.solver.certify import certify
-
     for seed, size in enumerate([4, 7, 9, 12, 12, 16]):
         relation = Relation(random_matrix(kind, size, seed))
         pairs = [(3, 1), (1, 0)][: seed % 3]

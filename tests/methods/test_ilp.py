@@ -106,8 +106,9 @@ def test_the_mip_sees_differences_in_the_eighth_digit():
     assert_matches_dp(PALEY * (1 + 1e-7 * np.random.default_rng(0).random(PALEY.shape)))
 
 
-def test_a_mip_is_not_believed_to_twelve_digits():
-    matrix = PALEY * (1e12 + np.random.default_rng(0).integers(0, 9, PALEY.shape))
+def test_a_mip_is_not_believed_to_eleven_digits():
+    rng = np.random.default_rng(196)  # with CBC's own cuts on, this one got a false bound
+    matrix = PALEY * (int(10 ** rng.uniform(2, 10)) + rng.integers(0, 4, PALEY.shape))
     result = solve(matrix, "ilp")
     assert (result.status, result.stopped) == ("feasible", "converged")
     assert result.cost * (1 - 1e-9) < result.lower_bound <= solve(matrix, "dp").cost

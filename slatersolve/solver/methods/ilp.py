@@ -24,10 +24,11 @@ from slatersolve.solver.task import Task
 MAX_ITEMS = limits.MAX_ITEMS
 MAX_VARIABLES = 1_000_000
 
-_MIP_ALLOWANCE = 1e-10  # of the best cost; a thousand times CBC's tolerances at our scale
+_MIP_ALLOWANCE = 1e-10  # of the best cost; ten or more times CBC's tolerances at our scale
 _MAX_SEED_TERMS = 150_000
 _KEEP_ALL_TERMS = 6_000
 _FULL_MIP_ITEMS = 16  # up to here, all the triangles cost less than a second MIP would
+_GAP_WORTH_A_SEARCH = 0.005
 _MIN_SEEDED_ITEMS = 15  # smaller components are done before the kernels would have loaded
 
 
@@ -65,6 +66,8 @@ class _Rounds:
         if task.component.size <= _FULL_MIP_ITEMS and not task.component.is_sparse:
             self._rows = Rows.none()
             self._add(all_triangles(task.component.size))
+        if _takes_help(task) and task.bound < (1 - _GAP_WORTH_A_SEARCH) * task.cost:
+            _search(task)
         self._until_no_cycle_is_open(integer=True)
 
     def _until_no_cycle_is_open(self, integer: bool) -> None:
@@ -134,9 +137,23 @@ def _scale(task: Task) -> float:
     return unit * 10.0 ** max(0, math.ceil(math.log10(task.cost / unit)) - 7)
 
 
+def _takes_help(task: Task) -> bool:
+    return not task.settings.independent and task.component.size >= _MIN_SEEDED_ITEMS
+
+
+def _search(task: Task) -> None:
+    """A better start for a hard MIP. The search has a task of its own, so it lends no bound."""
+    from slatersolve.solver.methods import search
+
+    deadline = task.deadline.within(min(1.0, task.deadline.remaining / 10))
+    own = Task(task.component, task.order, deadline, task.settings)
+    search.run(own)
+    task.offer(own.order)
+
+
 def _seed(task: Task) -> Cycles:
     """A good order for the task, and the cycles that carry the cycle bound."""
-    if task.settings.independent or task.component.size < _MIN_SEEDED_ITEMS:
+    if not _takes_help(task):
         return Cycles(*np.empty((2, 0), np.int64))
     from slatersolve.solver.methods.branch import seed_for_ilp
 

@@ -11,7 +11,7 @@ from slatersolve.solver.methods.ilp_rows import VIOLATION, Cycles
 from slatersolve.solver.task import Task
 
 _MAX_NEW_TERMS = 30_000
-_TRIANGLES_PER_PAIR = 1.0  # more a round make the LPs slower than the rounds that they save
+_HOLD_STEPS = 1000
 
 
 class LinearOrdering:
@@ -38,7 +38,7 @@ class LinearOrdering:
             found.append(np.column_stack([np.full(len(b), a), b + a + 1, c + a + 1])[worst])
             excesses.append(sums[b, c][worst] - 2.0)
         triangles = np.concatenate([np.empty((0, 3), np.int64), *found])
-        wanted = min(_MAX_NEW_TERMS // 3, int(_TRIANGLES_PER_PAIR * len(values)))
+        wanted = min(_MAX_NEW_TERMS // 3, len(values) + 1)
         return Cycles.of_triangles(triangles[_largest(np.concatenate([[], *excesses]), wanted)])
 
     def order(self, values: Floats) -> Ints:
@@ -106,24 +106,25 @@ class CycleCover:
         return Cycles(np.array([len(cycle) for cycle in cycles.values()], np.int64), items)
 
     def order(self, values: Floats) -> Ints:
-        """A topological order of the arcs that the values keep, as far as there is one."""
-        size, kept = self._task.component.size, self.variables.where(values < 0.5)
-        firsts = np.searchsorted(kept.tails, np.arange(size + 1)).tolist()
-        heads = kept.heads.tolist()
-        waiting = np.bincount(kept.heads, minlength=size).tolist()
+        """Always the item that the values hold back least; a topological order if there is one."""
+        size = self._task.component.size
+        holds = np.rint((1 - values) * _HOLD_STEPS)  # whole, so that a freed item is at exactly 0
+        kept = self.variables._replace(weights=holds).where(holds > 0)
+        firsts = np.searchsorted(kept.tails, np.arange(size + 1))
+        held = np.bincount(kept.heads, kept.weights, size).tolist()
         place = positions(self._task.order).tolist()
-        # Items that wait for nothing come first; failing that, the best order so far decides.
-        queue = sorted((waiting[item] > 0, place[item], item) for item in range(size))
+        queue = list(zip(held, place, range(size), strict=True))
+        heapq.heapify(queue)
         order: dict[int, None] = {}
         while len(order) < size:
             item = heapq.heappop(queue)[-1]
             if item in order:
                 continue
-            order[item] = None
-            if len(order) % 256 == 0 and self._task.done:
+            if self._task.deadline.expired:
                 return self._task.order
-            for head in heads[firsts[item] : firsts[item + 1]]:
-                waiting[head] -= 1
-                if not waiting[head]:
-                    heapq.heappush(queue, (False, place[head], head))
+            order[item] = None
+            _, heads, weights = kept.where(slice(firsts[item], firsts[item + 1]))
+            for head, hold in zip(heads.tolist(), weights.tolist(), strict=True):
+                held[head] -= hold
+                heapq.heappush(queue, (held[head], place[head], head))
         return np.array(list(order), np.int64)

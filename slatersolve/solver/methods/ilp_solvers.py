@@ -13,11 +13,16 @@ from slatersolve.errors import InputError, SolverError
 from slatersolve.solver.methods.ilp_model import Answer, Model, OutOfTime
 from slatersolve.solver.task import Task
 
-SECONDS_TO_REPORT = 0.3
+SECONDS_TO_REPORT = 1.0
 _POLL_SECONDS = 0.02
 _PARTIAL_BOUND = re.compile(r"Partial search.*best possible ([-+.\de]+)\).* and [1-9]\d* nodes")
-# Preprocessing reports "infeasible" at a time limit. The default gaps hide small differences.
-_MIP_OPTIONS = ("preprocess off", "ratioGap 0", "allowableGap 0", "integerTolerance 1e-9")
+_MIP_OPTIONS = (
+    "preprocess off",  # it reports "infeasible" if the time limit falls inside it
+    "cuts off",  # their rounding errors can cut off an optimum, by over a part in 1e10
+    "ratioGap 0",
+    "allowableGap 0",
+    "integerTolerance 1e-9",
+)
 
 
 def checked_solver(choice: Any) -> Any:
