@@ -60,8 +60,8 @@ class ConstraintOptions:
     """What the ranking must obey."""
 
     above: Annotated[
-        list[Any] | None,
-        typer.Option(parser=tuple, metavar="A B", help="Keep A above B; may be repeated."),
+        list[str] | None,  # pairs, in fact: see `app._Command`
+        typer.Option(metavar="A B", help="Keep A above B; may be repeated."),
     ] = None
     first: Annotated[str | None, typer.Option(metavar="ITEM", help="Put this item first.")] = None
     last: Annotated[str | None, typer.Option(metavar="ITEM", help="Put this item last.")] = None
