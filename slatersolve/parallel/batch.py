@@ -1,8 +1,11 @@
 """`run_batch`, and how its jobs share the cores."""
 
+import atexit
 import signal
+import tempfile
 import warnings
 from collections.abc import Callable, Generator, Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 from slatersolve.errors import InputError, SolverError
@@ -34,9 +37,8 @@ def run_batch(
         return _on_cluster(function, items, scheduler)
     if processes == 1:
         return (function(item) for item in items)
-    return _through_joblib(
-        function, items, n_jobs=processes, backend="loky", initializer=_leave_ctrl_c_to_the_parent
-    )
+    workers = {"backend": "loky", "initializer": _start_worker, "initargs": (_scratch().name,)}
+    return _through_joblib(function, items, n_jobs=processes, **workers)
 
 
 def job_count(jobs: int) -> int:
@@ -81,5 +83,15 @@ def _through_joblib(
             outcomes.close()
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """A folder for the workers' temporary files, removed at exit."""
+    folder = tempfile.TemporaryDirectory(prefix="slatersolve-", ignore_cleanup_errors=True)
+    atexit.register(folder.cleanup)
+    return folder
+
+
+def _start_worker(scratch: str) -> None:
+    """At Ctrl-C it is the parent that kills the workers, and clears up after them."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tempfile.tempdir = scratch

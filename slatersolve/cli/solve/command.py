@@ -63,7 +63,7 @@ class _Outputs:
 
 def solve(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Files, folders, or - for stdin.")
+        list[str], typer.Argument(metavar="FILE", help="Files, folders, or - for stdin.")
     ],
     solver: SolverOptions,
     constraints: ConstraintOptions,
