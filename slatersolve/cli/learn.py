@@ -95,6 +95,8 @@ def evaluate(
     means, errors = losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(folds)
     if not json:
         _print_losses(means, errors, folds)
+        if examples.truth.kind != "rankings":
+            say("Ties in the truth keep spearman and the distances from their ideal.")
         return
     truth = examples.truth
     given = {

@@ -75,8 +75,8 @@ def _curves(axes: Axes, xs: Sequence[float], outcomes: Iterable[Outcome], note: 
     for name in rows[0]:
         colour, dashes = _STYLES[name]
         axes.plot(xs, [row[name] for row in rows], dashes, color=colour, label=name.upper())
-    anchor = (xs[-4], max(rows[-4].values()))
-    axes.annotate(note, anchor, xytext=(4, 6), textcoords="offset points")
+    anchor = (xs[-3], max(rows[-3].values()))
+    axes.annotate(note, anchor, xytext=(-4, 9), textcoords="offset points")
     axes.set_ylabel("expected distance from the truth")
     if is_first:
-        axes.legend(frameon=False, loc="center right" if note else "upper right")
+        axes.legend(frameon=False, loc=(0.78, 0.3) if note else "upper right")

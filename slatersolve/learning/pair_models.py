@@ -36,7 +36,10 @@ def support_of(model: Any, X: Any) -> Floats:
     if isinstance(model, float):
         return np.full(X.shape[0], model)
     if hasattr(model, "predict_proba"):
-        return np.asarray(model.predict_proba(X), np.float64)[:, 1].clip(0, 1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            support = np.asarray(model.predict_proba(X), np.float64)[:, 1]
+        # A classifier that gives NaN, as naive Bayes does without variance, abstains.
+        return np.asarray(np.nan_to_num(support, nan=0.5).clip(0, 1))
     return np.asarray(model.predict(X), np.float64).clip(0, 1)
 
 

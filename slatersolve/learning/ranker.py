@@ -103,9 +103,7 @@ class PairwiseLabelRanker(MetaEstimatorMixin, BaseEstimator):  # type: ignore[mi
         )
         relations = np.zeros((X.shape[0], len(self.labels_), len(self.labels_)))
         for (a, b), support in zip(self.estimators_, supports, strict=True):
-            # A classifier that gives NaN, as naive Bayes does without variance, abstains.
-            relations[:, a, b] = np.nan_to_num(support, nan=0.5)
-            relations[:, b, a] = 1 - relations[:, a, b]
+            relations[:, a, b], relations[:, b, a] = support, 1 - support
         return relations
 
     def predict(self, X: Any) -> Ints:

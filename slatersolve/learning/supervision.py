@@ -12,6 +12,7 @@ from sklearn.exceptions import DataConversionWarning
 
 from slatersolve.arrays import Floats
 from slatersolve.errors import InputError, TooLargeError
+from slatersolve.formats.ballot_lines import parse_ballot
 from slatersolve.learning.preferences import Levels, Pairs, Preferences
 
 SUPERVISIONS = ("auto", "rankings", "classes", "multilabel", "pairs")
@@ -45,11 +46,12 @@ def ranking_groups(text: str) -> list[list[str]]:
     """
     if not text.strip():
         return []
-    groups = [[name.strip() for name in group.split("=")] for group in text.split(">")]
-    names = [name for group in groups for name in group]
-    if not all(names) or len(set(names)) < len(names):
-        fault = "names a label twice" if all(names) else "has a > or = with no label beside it"
-        raise InputError(f"the ranking {text!r} {fault}")
+    names, levels = parse_ballot(text)
+    if len(set(names)) < len(names):
+        raise InputError(f"the ranking {text!r} names a label twice")
+    groups: list[list[str]] = [[] for _ in range(levels[-1] + 1)]
+    for name, level in zip(names, levels, strict=True):
+        groups[level].append(name)
     return groups
 
 

@@ -9,15 +9,17 @@ from typing import Any, cast
 
 import numpy as np
 
-from slatersolve.arrays import Floats
+from slatersolve.arrays import Bools, Floats
 from slatersolve.errors import InputError
 from slatersolve.formats import Table
-from slatersolve.formats.cells import is_number, key, listed, name_in, quoted
+from slatersolve.formats.cells import is_missing, is_number, key, listed, name_in, quoted
+from slatersolve.formats.reading import amount
 from slatersolve.learning.features import Feature, feature_matrix, feature_of, numbers_in
 from slatersolve.learning.preferences import Levels
 from slatersolve.learning.supervision import looks_like_ranking, ranking_groups, read_preferences
 
 _POSITION_COLUMN = re.compile(r"L\d+")
+_PLAIN_NUMBER = re.compile(r"-?\d*\.?\d+")
 _TARGET_NAMES = ("ranking", "class", "label", "target")
 
 
@@ -48,24 +50,33 @@ def read_examples(
     source, telling = listed((table.header[k] for k in columns), 4), truth.telling()
     if not telling.any():
         raise InputError(f"{table.name}: no row prefers one label to another in {source}")
-    warnings = [
-        f"{table.name}: column {quoted(name)} differs in every row, and is no feature"
-        for name, feature in found.items()
-        if not feature
-    ]
-    if not telling.all():
-        place = table.place(int(telling.argmin()))
-        warnings.append(f"{place}: no preference; skipped rows like it: {(~telling).sum()}")
     summary = (
-        f"{table.name}: {telling.sum():,} examples, {len(features)} features, "
-        f"{len(truth.labels)} labels; {truth.kind} from {source}"
+        f"{table.name}: {amount(telling.sum(), 'example')}, {amount(len(features), 'feature')}; "
+        f"{truth.kind} from {source}, with {len(truth.labels)} labels: {listed(truth.labels, 6)}"
     )
+    warnings = _omissions(table, [name for name in found if not found[name]], telling)
     X = feature_matrix(table, features)
     return Examples(features, X[telling], truth.where(telling), summary, warnings)
 
 
+def _omissions(table: Table, identifiers: list[str], telling: Bools) -> list[str]:
+    warnings = [
+        f"{table.name}: column {quoted(name)} differs in every row, and is no feature"
+        for name in identifiers
+    ]
+    if not all(table.header):
+        warnings.append(f"{table.name}: columns without a name are no features")
+    if not telling.all():
+        place, skipped = table.place(int(telling.argmin())), amount((~telling).sum(), "such row")
+        warnings.append(f"{place}: no preference is stated; skipped {skipped}")
+    return warnings
+
+
 def _check_header(table: Table) -> None:
-    if not any(table.header):
+    # Columns may be named 0, 1, ... or by wavelength; other numbers are a row of data.
+    numbers = [float(name) for name in table.header if _PLAIN_NUMBER.fullmatch(name)]
+    is_data = 2 * len(numbers) > len(table.header) and numbers != sorted(set(numbers))
+    if is_data or not any(table.header):
         raise InputError(f"{table.name}: the first row must name the columns")
     if not table.rows:
         raise InputError(f"{table.name}: there are no rows under the header")
@@ -91,10 +102,10 @@ def _likely_targets(table: Table, left_out: list[int]) -> list[int]:
 def _read_positions(table: Table, columns: list[int]) -> Levels:
     positions = np.column_stack([numbers_in(table, column) for column in columns])
     is_indicator = np.isin(positions[~np.isnan(positions)], (0, 1)).all()
-    for row, k in np.argwhere((positions < 1) & ~is_indicator)[:1]:
+    for row, k in np.argwhere(((positions < 1) | (positions > len(columns))) & ~is_indicator)[:1]:
         raise InputError(
-            f"{table.place(row, columns[k])}: positions start at 1; "
-            "leave the cell of an unranked label empty"
+            f"{table.place(row, columns[k])}: positions run from 1 to {len(columns)}; "
+            "leave an unranked label's cell empty, or name other columns with --target"
         )
     return _levels(table, positions, "auto", [name_in(table.header[k]) for k in columns])
 
@@ -108,7 +119,7 @@ def _read_column(table: Table, column: int) -> Levels:
         except InputError as error:
             raise InputError(f"{table.place(row, column)}: {error}") from None
     if are_rankings:
-        return _levels(table, cells, "rankings")
+        return _levels(table, [None if is_missing(cell) else cell for cell in cells], "rankings")
     if len(set(cells)) == len(cells) > 2:
         raise InputError(
             f"{table.name}: column {quoted(table.header[column])} differs in every row, so it "

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from tests.procedures.command import records, refusal, run
+from tests.procedures.command import INSTANCES, records, refusal, run
 
 QUICK = ["--learner", "bayes"]
-TRIPS, NEW_TRIPS = "instances/label_ranking.csv", "instances/new_trips.csv"
+TRIPS, NEW_TRIPS = INSTANCES / "label_ranking.csv", INSTANCES / "new_trips.csv"
 SIZES = [1, 2, 3, 4, 11, 12, 13, 14] * 2
 
 
@@ -20,7 +20,7 @@ def table(tmp_path):
 @pytest.mark.parametrize(
     ("header", "small", "large", "options", "supervision"),
     [
-        ("L1,L2,L3", "1,2,3", "3,,1", [], "rankings"),
+        ("L1,L2,L3", "1,2,3", "2,1,", [], "rankings"),
         ("order", "L1 > L2=L3", "L3>L1", [], "rankings"),
         ("p1,p2", "1,0", "0,1", ["--target", "p*"], "multilabel"),
         ("class,other", "NA,1", "007,1", [], "classes"),
@@ -78,7 +78,9 @@ def test_what_is_left_out_is_said(table):
     [
         ("x,y\n1,a>b\n2o,b>a\n3,a>b\n", "line 3, column 'x': '2o' is not a number"),
         ("x,y\n1,a>b\n2,b>a>b\n", "line 3, column 'y': the ranking 'b>a>b' names a label twice"),
-        ("x,L1,L2\n1,1,2\n2,0,1\n", "line 3, column 'L1': positions start at 1"),
+        ("x,L1,L2\n1,1,2\n2,0,1\n", "line 3, column 'L1': positions run from 1 to 2"),
+        ("x,L1,L2\n1,1,2\n2,1,80\n", "line 3, column 'L2': positions run"),
+        ("5.1,3.5,a\n4.9,3.0,b\n", "must name the columns"),
         ("x,y\n1,0.5\n2,1.5\n", "--target"),
         ("x,y\n1,a\n2,a\n", "no row prefers"),
         ("x,x,y\n1,1,a\n2,2,b\n", "2 columns are named 'x'"),

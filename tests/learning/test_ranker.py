@@ -9,6 +9,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -101,6 +102,11 @@ def test_a_learner_without_probabilities_casts_hard_votes():
     assert ranker.score(X, Y) > 0.85
 
 
+def test_a_learner_that_answers_nan_abstains():
+    ranker = PairwiseLabelRanker(GaussianNB()).fit(np.ones((4, 1)), list("aabb"))
+    assert ranker.predict_relation([[1]])[0, 0, 1] == 0.5
+
+
 def test_the_default_forest_is_seeded_and_survives_pickling():
     first, second = (PairwiseLabelRanker().fit(X, Y[:, :2]) for _ in range(2))
     restored = pickle.loads(pickle.dumps(first))
@@ -161,7 +167,7 @@ def test_fault_finding_row_by_row():
         ([[0, 1, 2], [2, 1, 0]], {}, "positions start at 1"),
         ([[1, 2, 3], [1, 2]], {}, "a number for each label"),
         ([["a", "b"], ["b", "a"]], {}, "a ranking or a label set"),
-        (["a>b", "a>>b"], {}, "no label beside it"),
+        (["a>b", "a>>b"], {}, "a name is missing"),
         (["a>b", "a>b>a"], {}, "twice"),
         ([[("a", "a")], []], {}, "two different labels"),
         (["a", "a"], {}, "one class"),

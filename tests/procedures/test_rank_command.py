@@ -1,8 +1,8 @@
 import pytest
 
-from tests.procedures.command import records, refusal, run
+from tests.procedures.command import INSTANCES, records, refusal, run
 
-EXAMPLE = "instances/paper_example.csv"
+EXAMPLE = INSTANCES / "paper_example.csv"
 
 
 def test_all_procedures_side_by_side():
