@@ -15,12 +15,11 @@ import numpy as np
 from slatersolve.analysis.block import Block, Ties
 from slatersolve.analysis.coverage import linked_groups
 from slatersolve.analysis.effort import Effort
-from slatersolve.analysis.lattice import ALWAYS_FITS, MAX_STEPS, lattice_ties
+from slatersolve.analysis.lattice import ALWAYS_FITS, MAX_STEPS, QUICK_STEPS, lattice_ties
 from slatersolve.analysis.precedence import tiers
 from slatersolve.analysis.probing import Probe
 from slatersolve.arrays import Ints
 
-_QUICK_STEPS = 100_000  # worth trying before the solver is asked anything
 # Each level of splitting holds its block's matrices, and takes a few frames of the stack.
 _MAX_CELLS_HELD = 50_000_000
 _MAX_DEPTH = 100
@@ -37,18 +36,12 @@ class Census:
         if len(block) == 1:
             first = np.zeros(1, np.int64)
             return Ties(1, [first], first, first, block.before, True)
-        steps = MAX_STEPS if len(block) <= ALWAYS_FITS else _QUICK_STEPS
+        steps = MAX_STEPS if len(block) <= ALWAYS_FITS else QUICK_STEPS
         return self._split(block, depth) or self._walk(block, steps) or self._probe(block, depth)
 
     def _walk(self, block: Block, steps: int, share: float = 1.0) -> Ties | None:
-        deadline = self._effort.deadline
-        try:
-            return lattice_ties(
-                block, self._limit, steps, deadline.within(share * deadline.remaining)
-            )
-        except KeyboardInterrupt:
-            self._effort.interrupt()
-            return None
+        deadline = self._effort.share(share)
+        return lattice_ties(block, self._limit, steps, deadline)
 
     def _probe(self, block: Block, depth: int) -> Ties:
         probe = Probe(block, self._effort)

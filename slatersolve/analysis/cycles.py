@@ -11,8 +11,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from slatersolve.arcs import Arcs
+from slatersolve.analysis.triads import triads_per_arc
+from slatersolve.arcs import Arcs, positions
 from slatersolve.arrays import Bools, Ints
+
+_FIRST_LOOK = 1_000  # arcs
 
 
 class Rings(NamedTuple):
@@ -25,7 +28,8 @@ class Rings(NamedTuple):
 def strongest_rings(size: int, arcs: Arcs, limit: int) -> Rings:
     """All the cycles if there are at most `limit`, and otherwise a choice of the strongest.
 
-    That choice takes the largest margins that are the weakest of some cycle, and the shortest
+    The very strongest are often long, so up to half of that choice goes to the strongest triads.
+    For the rest, it takes the largest margins that are the weakest of some cycle, and the shortest
     such cycles of each in turn. `arcs` are the margins inside strong components.
     """
     if len(arcs.tails) < len(np.unique(arcs.tails)) + limit:  # more arcs mean more cycles
@@ -35,13 +39,33 @@ def strongest_rings(size: int, arcs: Arcs, limit: int) -> Rings:
     arcs = arcs.where(np.lexsort((np.maximum(arcs.tails, arcs.heads), -arcs.weights)))
     links = islice(_closing(size, arcs, np.arange(len(arcs.tails)), 0, len(arcs.tails)), limit)
     turns = zip_longest(*(_shortest_through(size, arcs, link) for link in links))
-    chosen: list[list[int]] = []
+    chosen = _strongest_triads(size, arcs, limit // 2)
     for cycle in (cycle for turn in turns for cycle in turn if cycle):
         if cycle not in chosen:
             chosen.append(cycle)
         if len(chosen) == limit:
             break
     return Rings(chosen, False)
+
+
+def _strongest_triads(size: int, arcs: Arcs, limit: int) -> list[list[int]]:
+    """`arcs` come strongest first, and only as many are looked at as it takes."""
+    wanted = _FIRST_LOOK
+    while True:
+        top = arcs.where(slice(wanted))
+        by_tail = np.argsort(top.tails, kind="stable")
+        counts = triads_per_arc(size, top.where(by_tail))[positions(by_tail)]
+        if counts.sum() >= 3 * limit or wanted >= len(arcs.tails):
+            return list(islice(_triads_as_they_close(top.where(counts > 0)), limit))
+        wanted *= 3
+
+
+def _triads_as_they_close(arcs: Arcs) -> Iterator[list[int]]:
+    graph = nx.DiGraph()
+    for tail, head in zip(arcs.tails.tolist(), arcs.heads.tolist(), strict=True):
+        graph.add_edge(tail, head)
+        for third in sorted(graph.succ[head].keys() & graph.pred[tail].keys()):
+            yield _from_lowest([tail, head, third])
 
 
 def _closing(size: int, arcs: Arcs, kept: Ints, first: int, end: int) -> Iterator[int]:

@@ -28,11 +28,13 @@ class Effort:
         share: float = 1.0,
     ) -> Result:
         """Solve within that share of the time that is left."""
-        deadline = self.deadline.within(share * self.deadline.remaining)
-        result = solve_with(relation, method, self._settings, deadline, pairs, start)
+        result = solve_with(relation, method, self._settings, self.share(share), pairs, start)
         if result.stopped == "interrupted":
             self.interrupt()
         return result
+
+    def share(self, share: float) -> Deadline:
+        return self.deadline.within(share * self.deadline.remaining)
 
     def interrupt(self) -> None:
         self.interrupted = True

@@ -19,6 +19,7 @@ from slatersolve.limits import Deadline
 
 ALWAYS_FITS = 20  # items
 MAX_STEPS = ALWAYS_FITS * 2 ** (ALWAYS_FITS - 1)
+QUICK_STEPS = 100_000  # about the work of one easy solve
 _MAX_CELLS = 12_000_000  # in one level's temporaries
 
 Sets: TypeAlias = NDArray[np.uint64]  # a row of bits for each set

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from slatersolve.analysis.block import Block
-from slatersolve.analysis.census import Census
 from slatersolve.analysis.effort import Effort
+from slatersolve.analysis.lattice import QUICK_STEPS, lattice_ties
 from slatersolve.analysis.tied_optima import nearby_ties
 from slatersolve.arcs import Arcs, positions
 from slatersolve.arrays import Ints
@@ -26,7 +26,7 @@ from slatersolve.result import Stopped
 from slatersolve.solver.constraints import constraint_pairs
 from slatersolve.solver.solve import checked_settings
 
-_EXACT_TIES = 12  # up to so many items, every optimum of a resample counts
+_WALKABLE = 30  # items; with more, the optima of a resample are seldom quick to walk
 _FAIR_SECONDS = 2.0  # each resample may have this long, however many there are
 
 
@@ -35,7 +35,8 @@ class Bootstrap:
     """`intervals` maps each label to the ranks, from 1, that hold it in `level` of the resamples.
 
     `resamples` is the number that were solved, which is fewer than `requested` if the work was
-    `stopped`. `unproven` of them ended without a proof.
+    `stopped`. `unproven` of them ended without a proof. In `partial_ties` of them, only the ties
+    near one random optimum were counted, which can leave an interval a little narrow.
     """
 
     intervals: dict[Any, tuple[int, int]]
@@ -43,6 +44,7 @@ class Bootstrap:
     resamples: int
     requested: int
     unproven: int
+    partial_ties: int
     stopped: Stopped | None
 
     def to_dict(self) -> dict[str, Any]:
@@ -76,7 +78,7 @@ def bootstrap(
 
     >>> from slatersolve.formats import read
     >>> bootstrap(read("instances/ballots.txt"), 50).intervals["Oslo"]
-    (1, 3)
+    (1, 4)
     """
     deadline, relation = Deadline(time_limit), as_relation(relation)
     checked_settings(1, seed)
@@ -96,6 +98,7 @@ def bootstrap(
         resamples=len(solved),
         requested=resamples,
         unproven=sum(not outcome.proven for outcome in solved),
+        partial_ties=sum(not outcome.all_ties for outcome in solved),
         stopped=stopped,
     )
 
@@ -104,6 +107,7 @@ class _Outcome(NamedTuple):
     best: Ints
     worst: Ints
     proven: bool
+    all_ties: bool
     interrupted: bool
 
 
@@ -138,12 +142,13 @@ class _Draw:
         effort = Effort(self.seconds, 1, self.seed)
         result = effort.solve(relation, self.method, pairs)
         proven = result.status == "optimal"
-        if proven and self.size <= _EXACT_TIES:
-            ties = Census(effort, 1).take(Block.around(relation, result.order, pairs))
-        else:
-            ties = nearby_ties(relation, result.order, pairs)
+        ties = None
+        if proven and self.size <= _WALKABLE:
+            block = Block.around(relation, result.order, pairs)
+            ties = lattice_ties(block, 0, QUICK_STEPS, Deadline(None))
+        ties = ties or nearby_ties(relation, result.order, pairs)
         place = positions(result.order)[alias]
-        return _Outcome(ties.best[place], ties.worst[place], proven, effort.interrupted)
+        return _Outcome(ties.best[place], ties.worst[place], proven, ties.exact, effort.interrupted)
 
 
 def _countable(relation: Relation) -> Evidence:

@@ -17,6 +17,7 @@ from slatersolve.errors import InputError
 from slatersolve.relation import Relation, as_relation
 from slatersolve.result import Result, Status, Stopped
 from slatersolve.solver.constraints import constraint_pairs
+from slatersolve.solver.interrupts import InterruptGuard
 
 _MAX_LISTED = 5_000_000  # items, over all the rankings
 _MAX_JSON_PAIRS = 100_000
@@ -110,11 +111,14 @@ def optima_around(
     relation: Relation, result: Result, pairs: Sequence[tuple[int, int]], effort: Effort, limit: int
 ) -> Optima:
     """`optima`, for a relation that has been solved."""
+    ties = None
     if result.status == "optimal" and len(relation) <= MAX_ITEMS:
         census = Census(effort, min(max(limit, 1), _MAX_LISTED // len(relation)))
-        ties = census.take(Block.around(relation, result.order, pairs))
-    else:
-        ties = nearby_ties(relation, result.order, pairs)
+        with InterruptGuard(effort.deadline) as guard:
+            ties = census.take(Block.around(relation, result.order, pairs))
+        if guard.interrupted:
+            effort.interrupt()
+    ties = ties or nearby_ties(relation, result.order, pairs)
     ranking = result.ranking
     ranks = zip((ties.best + 1).tolist(), (ties.worst + 1).tolist(), strict=True)
     timed_out = effort.deadline.expired and not (ties.exact and ties.total)

@@ -18,6 +18,15 @@ def amount(value: float) -> str:
     return f"{plain:,}" if isinstance(plain, int) else f"{plain:,.10g}"
 
 
+def brief(value: float, digits: int = 4) -> str:
+    """A weight where there is little room. Whole numbers under a billion stay exact.
+
+    >>> brief(123456.0), brief(2 / 3)
+    ('123,456', '0.6667')
+    """
+    return amount(round(value)) if 10**digits <= value < 1e9 else f"{value:,.{digits}g}"
+
+
 def big_count(count: int) -> str:
     """A count of any size.
 

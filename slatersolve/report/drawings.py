@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slatersolve.analysis.comparisons import strongest
-from slatersolve.analysis.wording import amount
+from slatersolve.analysis.wording import amount, brief
 from slatersolve.arrays import Floats
 from slatersolve.relation import Relation
 from slatersolve.report.markup import Markup, tag, visible
@@ -32,21 +32,28 @@ def matrix_drawing(relation: Relation, result: Result) -> Markup:
     font = min(13.0, cell * 1.05) if size <= _NAMED else 12.0
     ranks = range(1, size + 1) if size <= _NAMED else [1, *map(int, _ticks(size / 10, size))]
     names = [
-        f"{visible(result.ranking[r - 1], 22)} {r}" if size <= _NAMED else f"{r:,}" for r in ranks
+        f"{visible(result.ranking[r - 1], 22)} #{r}" if size <= _NAMED else f"#{r:,}" for r in ranks
     ]
     left = 12 + 0.62 * font * max(map(len, names))
-    parts = [tag("image", href=_png(pixels), width=side, height=side)]
+    parts = [
+        tag(
+            "image.crisp" if len(pixels) <= side else "image",
+            href=_png(pixels),
+            width=side,
+            height=side,
+        )
+    ]
     for rank, name in zip(ranks, names, strict=True):
         middle = (rank - 0.5) * cell
         parts.append(tag("text.end", name, x=-6, y=middle, font_size=font))
-        if size <= 25 or size > _NAMED or rank % 5 == 0:
+        if size <= 15 or size > _NAMED or rank % 5 == 0:
             parts.append(
-                tag("text.middle", f"{rank:,}", x=middle, y=-10, font_size=max(font, 10.0))
+                tag("text.middle", f"#{rank:,}", x=middle, y=-10, font_size=max(font, 10.0))
             )
     if size <= _NAMED:
         parts += _cells(relation, result, cell, pixels)
     parts.append(tag("path.diagonal", d=f"M0 0L{side} {side}"))
-    box = (-left, -22, left + side + 20, side + 30)
+    box = (-left, -22, left + side + 30, side + 30)
     return _svg("svg.matrix", box, "Margins between the items, in ranking order", parts)
 
 
@@ -64,7 +71,10 @@ def _cells(
         tip = tag("title", f"{pair.winner} over {pair.loser}: {score}")
         yield tag(f"rect.{_side(row, column)}", tip, x=x, y=y, width=cell, height=cell)
         if len(place) <= _NUMBERED:
-            text, ink = _brief(pair.margin), "light" if pixels[row, column].mean() < 150 else "dark"
+            text, ink = (
+                brief(pair.margin, 3),
+                "light" if pixels[row, column].mean() < 150 else "dark",
+            )
             font = min(15.0, 1.5 * cell / len(text))
             yield tag(f"text.middle.{ink}", text, x=x + cell / 2, y=y + cell / 2, font_size=font)
 
@@ -82,11 +92,14 @@ def cycle_drawing(ranks: Sequence[int], margins: Sequence[float]) -> Markup:
             _arrow(start, end, radius, side),
             tag("circle", cx=start[0], cy=start[1], r=radius),
         ]
+        if len(ranks) <= 5:
+            x, y = (start + end) * (0.5 + np.array([24, 13]) / np.hypot(*(start + end)))
+            parts.append(tag(f"text.middle.{side}", brief(margin, 3), x=x, y=y, font_size=12))
         if roomy:
-            x, y = (start + end) * (0.5 + 15 / np.hypot(*(start + end)))
-            parts.append(tag(f"text.middle.{side}", _brief(margin), x=x, y=y, font_size=12))
-            font = min(13.0, 42 / len(str(rank)))
-            parts.append(tag("text.middle.dark", rank, x=start[0], y=start[1], font_size=font))
+            font = min(12.0, 38 / len(f"#{rank}"))
+            parts.append(
+                tag("text.middle.dark", f"#{rank}", x=start[0], y=start[1], font_size=font)
+            )
     return _svg("svg.cycle", (-110, -82, 220, 164), f"A cycle of {len(ranks)} items", parts)
 
 
@@ -132,10 +145,6 @@ def _svg(name: str, box: tuple[float, ...], description: str, parts: list[Markup
 
 def _side(winner_place: int, loser_place: int) -> str:
     return "upset" if winner_place > loser_place else "upheld"
-
-
-def _brief(value: float) -> str:
-    return amount(value) if len(amount(value)) <= 6 else f"{value:.3g}"
 
 
 def _ticks(low: float, high: float) -> list[float]:

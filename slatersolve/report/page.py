@@ -10,6 +10,7 @@ from slatersolve.analysis import Cycle, Diagnosis, Optima
 from slatersolve.analysis.wording import (
     amount,
     big_count,
+    brief,
     counted,
     rank_range,
     status_sentence,
@@ -18,6 +19,7 @@ from slatersolve.analysis.wording import (
 from slatersolve.arcs import positions
 from slatersolve.evidence import Ballots
 from slatersolve.procedures import Ranked
+from slatersolve.procedures.table import SCORING
 from slatersolve.relation import Relation
 from slatersolve.report.drawings import cycle_drawing, matrix_drawing, progress_drawing
 from slatersolve.report.markup import Markup, item, table, tag
@@ -52,7 +54,9 @@ def page(
         tag("div.pair", _ranking(tied), _matrix(relation, tied.result)),
         _cycles(found),
         tag(
-            "div.pair", _overruled(found), tag("div", _procedures(procedures), _course(tied.result))
+            "div.pair",
+            _overruled(found),
+            tag("div", _procedures(procedures, relation.unavoidable), _course(tied.result)),
         ),
         tag("footer.note", "Made with slatersolve."),
     )
@@ -90,7 +94,8 @@ def _status(tied: Optima, found: Diagnosis, constraints: list[str]) -> Markup:
 
 
 def _figures(tied: Optima, found: Diagnosis) -> Markup:
-    result, consistency = tied.result, found.consistency
+    # Undecided pairs would flatter the coefficient, and a tile has no room to say so.
+    result, consistency = tied.result, found.consistency if found.share_decided == 1 else None
     count = big_count(tied.count) if tied.count else "unknown"
     decided = round(found.share_decided * len(result.order) * (len(result.order) - 1) / 2)
     figures = [
@@ -110,7 +115,7 @@ def _ranking(tied: Optima) -> Markup:
     for rank, (label, (best, worst)) in enumerate(islice(tied.rank_ranges.items(), _MOST_ROWS), 1):
         spread = _bar("span.spread", (best - 1) / size, (worst - best + 1) / size)
         track = tag("div.track", spread, _bar("span", (rank - 1) / size, 1 / size))
-        rows.append([rank, item(label), rank_range(best, worst) if best < worst else "", track])
+        rows.append([rank, item(label), rank_range(best, worst), track])
     scope = "all optimal rankings" if tied.exact else "the rankings found at the same cost"
     note = f"A range gives an item's best and worst rank over {scope}."
     if size > _MOST_ROWS:
@@ -139,11 +144,16 @@ def _cycles(found: Diagnosis) -> Markup:
     if not found.cycles:
         return _section("Cycles", "There is no cycle: the results never contradict each other.")
     rank = {label: number for number, label in enumerate(found.result.ranking, 1)}
-    shown = found.cycles[:_MOST_CYCLES]
-    complete = found.cycles_complete and shown == found.cycles
+    strongest, *others = found.cycles
+    shown = [strongest, *sorted(others, key=lambda cycle: len(cycle.items))][:_MOST_CYCLES]
+    complete = found.cycles_complete and len(shown) == len(found.cycles)
     note = (
         "Each item beats the next, so every ranking must overrule at least one result in a cycle. "
-        + ("These are all the cycles." if complete else "These are among the strongest of many.")
+        + (
+            "These are all the cycles."
+            if complete
+            else "Here are the strongest, and some short ones."
+        )
     )
     return _section("Cycles", note, tag("div.cycles", *(_cycle(cycle, rank) for cycle in shown)))
 
@@ -155,8 +165,8 @@ def _cycle(cycle: Cycle, rank: dict[Any, int]) -> Markup:
         zip(cycle.items, losers, cycle.margins, strict=True), _MOST_STEPS
     ):
         name = "li.upset" if rank[winner] > rank[loser] else "li"
-        words = (item(winner), " beats ", item(loser), f" by {amount(margin)}")
-        steps.append(tag(name, tag("b", rank[winner]), " ", *words))
+        words = (item(winner), " beats ", item(loser), f" by {brief(margin)}")
+        steps.append(tag(name, tag("b", f"#{rank[winner]}"), " ", *words))
     if len(losers) > _MOST_STEPS:
         steps.append(tag("li", f"and {len(losers) - _MOST_STEPS:,} more"))
     drawing = cycle_drawing([rank[label] for label in cycle.items], cycle.margins)
@@ -167,7 +177,7 @@ def _overruled(found: Diagnosis) -> Markup:
     if not found.overruled:
         return _section("Upsets", "The ranking overrules no result.")
     rows = [
-        [item(pair.winner), item(pair.loser), amount(pair.support), amount(pair.opposition)]
+        [item(pair.winner), item(pair.loser), brief(pair.support), brief(pair.opposition)]
         for pair in found.overruled
     ]
     note = "Each winner here is ranked below the item that it beat."
@@ -176,8 +186,9 @@ def _overruled(found: Diagnosis) -> Markup:
     return _section("Upsets", note, table(["Winner", "Loser", "#For", "#Against"], rows))
 
 
-def _procedures(procedures: list[Ranked]) -> Markup:
-    dearest = max(ranked.cost for ranked in procedures) or 1.0
+def _procedures(procedures: list[Ranked], unavoidable: float) -> Markup:
+    avoidable = [max(0.0, ranked.cost - unavoidable) for ranked in procedures]
+    shares = [cost / (max(avoidable) or 1.0) for cost in avoidable]
     usual = positions(procedures[0].order)
     rows = [
         [
@@ -185,12 +196,16 @@ def _procedures(procedures: list[Ranked]) -> Markup:
             item(ranked.ranking[0]),
             f"{abs(positions(ranked.order) - usual).mean():.1f}",
             amount(ranked.cost),
-            tag("div.track", _bar("span.spread" if number else "span", 0, ranked.cost / dearest)),
+            tag("div.track", _bar("span.spread" if number else "span", 0, shares[number])),
         ]
         for number, ranked in enumerate(procedures)
     ]
     note = "SLATER is the ranking above. Shift is an item's mean distance from its rank there."
-    return _section("Procedures", note, table(["Name", "Winner", "#Shift", "#Cost", "~ "], rows))
+    if omitted := sorted(set(SCORING) - {ranked.procedure for ranked in procedures}):
+        note += f" Left out at this size: {', '.join(omitted).upper()}."
+    return _section(
+        "Procedures", note, table(["Name", "Winner", "#Shift", "#Cost", "~Avoidable part"], rows)
+    )
 
 
 def _course(result: Result) -> Markup:

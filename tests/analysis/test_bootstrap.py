@@ -19,8 +19,9 @@ def test_whole_ballots_are_drawn():
 
 def test_ties_widen_intervals_even_in_one_resample():
     assert bootstrap(from_ballots("a>b=c"), 1).intervals == {"a": (1, 1), "b": (2, 3), "c": (2, 3)}
-    many = bootstrap(from_ballots("a>" + "=".join("bcdefghijklmnop")), 1).intervals
-    assert many == {"a": (1, 1)} | dict.fromkeys("bcdefghijklmnop", (2, 16))
+    many = bootstrap(from_ballots("a>" + "=".join("bcdefghijklmnopqrst")), 1)
+    assert many.intervals == {"a": (1, 1)} | dict.fromkeys("bcdefghijklmnopqrst", (2, 20))
+    assert many.partial_ties == 1
 
 
 def test_more_games_narrow_the_intervals():

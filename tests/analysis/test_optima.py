@@ -1,5 +1,6 @@
 import json
 import math
+import signal
 
 import numpy as np
 import pytest
@@ -154,6 +155,13 @@ def test_an_unproven_answer_says_so():
     assert not found.exact
     assert not found.complete
     assert cost_of(matrix, found.rankings[0]) == found.cost
+
+
+def test_ctrl_c_keeps_what_is_known(monkeypatch):
+    monkeypatch.setattr(census, "lattice_ties", lambda *_: signal.raise_signal(signal.SIGINT))
+    found = optima(RING)
+    assert (found.status, found.stopped, found.exact) == ("optimal", "interrupted", False)
+    assert {cost_of(RING, ranking) for ranking in found.rankings} == {1}
 
 
 def test_a_huge_count_still_makes_readable_json():
