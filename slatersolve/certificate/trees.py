@@ -40,17 +40,19 @@ class _Pairs:
     def slot(self, uppers: Ints, lowers: Ints) -> Ints:
         if self._table is None:
             return self._search(uppers, lowers)
-        return self._table.take(uppers * self._size + lowers)
+        slots: Ints = self._table.take(uppers * self._size + lowers)
+        return slots
 
     def _search(self, uppers: Ints, lowers: Ints) -> Ints:
         keys = self._key(uppers, lowers)
         found = np.searchsorted(self._keys, keys)
-        return 2 * np.where(self._keys[found] == keys, found, len(self._keys) - 1) + (
-            uppers > lowers
-        )
+        pair = np.where(self._keys[found] == keys, found, len(self._keys) - 1)
+        slots: Ints = 2 * pair + (uppers > lowers)
+        return slots
 
     def _key(self, uppers: Ints, lowers: Ints) -> Ints:
-        return np.minimum(uppers, lowers) * self._size + np.maximum(uppers, lowers)
+        keys: Ints = np.minimum(uppers, lowers) * self._size + np.maximum(uppers, lowers)
+        return keys
 
 
 class _Decisions:

@@ -32,7 +32,7 @@ def solve_stack(stack: Floats, threads: int) -> StackResults:
 
     def solve_from(start: int) -> None:
         part = slice(start, start + step)
-        weights = np.require(stack[part], requirements="CW")  # or numba compiles a second copy
+        weights = np.require(stack[part], requirements=["C", "W"])  # or numba compiles anew
         shape = weights.shape[:2]
         leaders, whole = np.empty(shape, np.int64), np.ones(shape, np.bool_)
         bounds, avoidable = np.zeros(shape), np.zeros(shape)

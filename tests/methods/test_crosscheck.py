@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from slatersolve import read
 from slatersolve.cli.app import app
+from slatersolve.formats import read
 from slatersolve.generators import random_relation
 from slatersolve.solver.crosscheck import EXACT_METHODS, crosscheck
 from slatersolve.solver.methods import branch, dp
