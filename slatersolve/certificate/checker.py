@@ -155,6 +155,7 @@ def _strong_components(size: int, margins: Arcs, constraints: Arcs) -> Ints:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    arcs = Arcs(*map(np.concatenate, zip(margins, constraints, strict=True)))
-    graph = csr_array((np.ones(len(arcs.tails)), (arcs.tails, arcs.heads)), shape=(size, size))
+    tails = np.concatenate([margins.tails, constraints.tails])
+    heads = np.concatenate([margins.heads, constraints.heads])
+    graph = csr_array((np.ones(len(tails)), (tails, heads)), shape=(size, size))
     return connected_components(graph, connection="strong")[1].astype(np.int64)
