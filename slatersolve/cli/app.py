@@ -129,4 +129,5 @@ def main() -> None:
     logger = logging.getLogger("slatersolve")
     logger.setLevel(logging.INFO)
     logger.addHandler(terminal.NoteHandler())
+    logging.getLogger("distributed.client").disabled = True  # its tracebacks repeat our errors
     app(prog_name="slatersolve")

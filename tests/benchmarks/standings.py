@@ -81,7 +81,7 @@ def plot(rows, solvers, limit, path):
     axes.set(xlabel="seconds for each file", ylabel=f"files proven, of {len(rows)}")
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.25)
-    axes.legend(loc="upper left", frameon=False)
+    figure.legend(loc="outside upper center", ncols=len(solvers), frameon=False, fontsize="small")
     figure.savefig(path, dpi=110)
 
 

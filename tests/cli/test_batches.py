@@ -34,7 +34,9 @@ def test_bad_files_are_reported_and_the_rest_go_on(folder, jobs):
 def test_a_stack_gives_a_line_for_each_relation(jobs):
     stack = [random_matrix("valued", 5, seed) for seed in range(30)]
     np.save("stack.npy", stack)
-    records = solved("stack.npy", "--jobs", jobs)
+    done = run("solve", "stack.npy", "--json", "--jobs", jobs)
+    records = records_in(done.stdout)
+    assert len(done.stderr.splitlines()) == 1
     assert [record["cost"] for record in records] == list(map(least_cost, stack))
     assert len({record["group"] for record in records}) == 30
 

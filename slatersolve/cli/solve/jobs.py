@@ -16,6 +16,7 @@ from slatersolve.limits import Deadline
 from slatersolve.parallel import job_count, run_batch, threads_per_job
 
 _STACKS = (".npy", ".npz")
+_SUMMARIES = 20  # of a file with more relations, only the first is described
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ def _answer_here(jobs: Iterable[_Job], request: Request, live: Live) -> Iterator
             if isinstance(part, Problem):
                 yield Answer(notes=_understood(part))  # now, and not after a long solve
                 part = answer(part, request, live.report)
+            live.advance()
             yield part
-        live.advance()
 
 
 def _answer_elsewhere(
@@ -70,8 +71,8 @@ def _answer_elsewhere(
     work = partial(_work, request=replace(request, solver=replace(request.solver, threads=threads)))
     with closing(run_batch(work, jobs, jobs=batch.jobs, scheduler=batch.scheduler)) as outcomes:
         for answers in outcomes:
-            yield from answers
             live.advance()
+            yield from answers
 
 
 def _work(job: _Job, request: Request) -> list[Answer]:
@@ -98,6 +99,9 @@ def _parts(job: _Job, request: Request) -> list[Problem | Answer]:
             raise InputError(f"{name}: holds {len(readings)} relations; a proof or model is of one")
     except SlaterError as error:
         return [Answer(error=str(error))]
+    if len(readings) > _SUMMARIES:
+        summary = f"{readings[0].summary} (the first of {len(readings):,} relations)"
+        readings = [replace(each, summary="" if k else summary) for k, each in enumerate(readings)]
     fingerprint = request.fingerprint(job.source)
     share = (job.seconds + stopwatch.elapsed) / len(readings)
     return [
@@ -108,4 +112,5 @@ def _parts(job: _Job, request: Request) -> list[Problem | Answer]:
 
 
 def _understood(problem: Problem) -> list[str]:
-    return [problem.reading.summary, *(f"warning: {text}" for text in problem.reading.warnings)]
+    warnings = [f"warning: {text}" for text in problem.reading.warnings]
+    return list(filter(None, [problem.reading.summary, *warnings]))

@@ -42,8 +42,11 @@ class Live:
             yield from jobs
 
     def advance(self) -> None:
+        """Count a job as finished. After the last, clear the screen for its result."""
         self._finished += 1
         self._state = ""
+        if self._finished >= self._total:
+            self.__exit__()
 
     def report(self, state: str | Progress) -> None:
         self._state = state
