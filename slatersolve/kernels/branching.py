@@ -20,7 +20,7 @@ def choose_split(model: Model, point: Point, loads: Floats, T: Floats) -> tuple[
     for variable in range(len(doubt)):
         share = clipped(point.cut_share[variable])
         load = (loads[2 * variable] + loads[2 * variable + 1]) / model.typical_cost + T[24]
-        doubt[variable] = (share * (1 - share) + 1e-6) * load
+        doubt[variable] = (share * (1 - share) * (1 + T[30] * share) + 1e-6) * load
         furthest = max(furthest, min(share, 1 - share))
         item_doubt[model.tails[variable]] += doubt[variable]
         item_doubt[model.heads[variable]] += doubt[variable]

@@ -51,7 +51,7 @@ def _copied(rows: Rows, count: int, row_room: int, literal_room: int) -> Rows:
 
 
 @inner
-def shed_idle_rows(pool: Pool, truth: Floats, decided: Ints8, slack_kept: float) -> None:
+def shed_idle_rows(pool: Pool, truth: Floats, decided: Ints8, pinned: int, slack_kept: float) -> None:
     """Drop rows that a decided literal satisfies, and slack rows with no multiplier."""
     starts, literals, needs, multipliers = pool.rows
     kept = filled = start = 0
@@ -65,7 +65,7 @@ def shed_idle_rows(pool: Pool, truth: Floats, decided: Ints8, slack_kept: float)
             settled += decided[literal >> np.uint32(1)] == literal & 1
         allowed = slack_kept if end - start > 3 else 0.0
         useful = (multipliers[row] > 0) | (total - needs[row] < allowed)
-        keep = useful & (settled < needs[row])
+        keep = (useful & (settled < needs[row])) | (row < pinned)
         needs[kept], multipliers[kept] = needs[row], multipliers[row]
         pool.fingerprints[kept] = pool.fingerprints[row]
         filled += keep * (end - start)

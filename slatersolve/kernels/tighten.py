@@ -22,6 +22,7 @@ class Effort(NamedTuple):
     patience: float  # give up once this many rounds at the recent pace would not reach the cutoff
     cut_every: int  # rounds between searches for odd cuts; 0 for none
     fixing: bool  # whether reduced costs may decide variables
+    pinned: int  # the first rows define the case, and stay
 
 
 class Course(NamedTuple):
@@ -59,13 +60,14 @@ def tighten(
     shares = np.empty(model.cut_literal.shape, np.int32)
     bound, error = evaluate(model, pool.rows, pool.count[0], point.decided, loads)
     best, work, stalled = max(best, bound), 4 * (variables + len(rows.literals)), False
+    calm = 0
     while not (best > cutoff or stalled or halt[0]):
         if effort.fixing:
             _decide_by_reduced_cost(model, point, loads, cutoff - bound + error)
         aim(model, point, loads, T[27], steps, targets, T)
         for literal in range(2 * variables):
             truth[literal] = clipped(targets[literal])
-        shed_idle_rows(pool, truth, point.decided, T[14])
+        shed_idle_rows(pool, truth, point.decided, effort.pinned, T[14])
         index_rows(pool)
         size = np.int64(pool.rows.starts[pool.count[0]]) + variables
         if effort.cut_every and turn % effort.cut_every == 0:
@@ -85,9 +87,15 @@ def tighten(
         bound, error = evaluate(model, pool.rows, count, point.decided, loads)
         rounds, turn = rounds + 1, turn + 1
         memory = max(T[22], 1 - T[28] / rounds) if rounds > 1 else 0.0
-        pace = memory * pace + (1 - memory) * max(0.0, bound - best)
-        best = max(best, bound)
-        stalled = rounds >= T[23] and pace * effort.patience <= cutoff - best
+        gain, best = max(0.0, bound - best), max(best, bound)
+        pace = memory * pace + (1 - memory) * gain
+        fractional_cost = 0.0
+        for variable in range(variables):
+            share = point.cut_share[variable]
+            fractional_cost += share * model.costs[2 * variable] + (1 - share) * model.costs[2 * variable + 1]
+        unsettled = T[29] * (abs(fractional_cost - bound) + gain)
+        calm = calm + 1 if unsettled <= cutoff - best else 0
+        stalled = rounds >= T[23] and (pace * effort.patience <= cutoff - best or calm >= 3)
         if work > effort.budget:
             break
     split, fractional = choose_split(model, point, loads, T)

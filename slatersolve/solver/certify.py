@@ -13,7 +13,7 @@ from slatersolve.relation import Relation
 from slatersolve.result import Result
 from slatersolve.solver.bound.prover import Prover
 from slatersolve.solver.bound.relaxation import Relaxation
-from slatersolve.solver.bound.tree import Case
+from slatersolve.solver.bound.cases import Case
 from slatersolve.solver.constraints import constraint_arcs, with_constraints
 from slatersolve.solver.division import Division
 from slatersolve.solver.solve import checked_settings

@@ -20,7 +20,7 @@ class Crew:
         self._task = task
 
     def run(self, step: Callable[[int], bool], threads: int) -> None:
-        """Call `step(worker)` over and over on each thread, until it says False or the task is done.
+        """Call `step(worker)` over and over on each thread, until one says False or the task is done.
 
         The calling thread only watches, so that it sees the deadline and Ctrl-C at once.
         """
@@ -32,6 +32,7 @@ class Crew:
                     pass
             except BaseException as failure:
                 failures.append(failure)
+            self.halt[0] = 1
 
         workers = [threading.Thread(target=work, args=[n], daemon=True) for n in range(threads)]
         try:
@@ -40,7 +41,8 @@ class Crew:
             for worker in workers:
                 while worker.is_alive():
                     worker.join(_POLL_SECONDS)
-                    self.halt[0] = self._task.done or bool(failures)
+                    if self._task.done:
+                        self.halt[0] = 1
         finally:
             self.halt[0] = 1
         if failures:

@@ -1,4 +1,4 @@
-"""Solving a sparse component through the smaller graph that contraction leaves."""
+"""Solving a component through a smaller problem: a contracted graph, or blocks of items."""
 
 from __future__ import annotations
 
@@ -8,15 +8,16 @@ from collections.abc import Callable
 import numpy as np
 
 from slatersolve.arcs import Arcs
+from slatersolve.arrays import Ints
 from slatersolve.kernels.contraction import contract, expand
 from slatersolve.solver.division import Division
-from slatersolve.solver.task import Task
+from slatersolve.solver.task import Method, Task
 
 _ROUNDING_ALLOWANCE = 1e-11
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
-def run_shrunk(task: Task, method: Callable[[Task], None]) -> bool:
+def run_contracted(task: Task, method: Method) -> bool:
     """If the component is sparse and contracts, run `method` on what is left and say True."""
     component = task.component
     if not component.is_sparse:
@@ -28,23 +29,43 @@ def run_shrunk(task: Task, method: Callable[[Task], None]) -> bool:
     remains[steps[:, 0]] = False
     items, number = np.flatnonzero(remains), np.cumsum(remains) - 1
     arcs = Arcs(number[tails], number[heads], weights).merged(len(items))
-    next_report = task.deadline.elapsed + _SECONDS_BETWEEN_REPORTS
+    start = number[task.order[remains[task.order]]]
+    _run_smaller(task, method, arcs, start, paid, lambda order: expand(items[order], steps))
+    return True
+
+
+def run_blocks(task: Task, method: Method, blocks: Ints) -> None:
+    """Run `method` inside each block. Every order within the task's cutoff keeps them in order."""
+    arcs = task.component.arcs
+    paid = float(arcs.weights[blocks[arcs.tails] > blocks[arcs.heads]].sum())
+    inside = arcs.where(blocks[arcs.tails] == blocks[arcs.heads])
+
+    def lift(order: Ints) -> Ints:
+        return order[np.argsort(blocks[order], kind="stable")]
+
+    _run_smaller(task, method, inside, task.order, paid, lift)
+
+
+def _run_smaller(
+    task: Task, method: Method, arcs: Arcs, start: Ints, paid: float, lift: Callable[[Ints], Ints]
+) -> None:
+    """An order of the smaller problem, lifted, costs `paid` more."""
+    deadline = task.deadline
+    next_report = deadline.elapsed + _SECONDS_BETWEEN_REPORTS
 
     def report(division: Division) -> None:
-        task.offer(expand(items[division.order()], steps))
+        task.offer(lift(division.order()))
         bound = math.fsum([paid, *(part.bound for part in division.tasks)])
-        task.raise_bound(bound if component.unit else bound * (1 - _ROUNDING_ALLOWANCE))
+        task.raise_bound_beyond_cutoff(bound * (1 if task.component.unit else 1 - _ROUNDING_ALLOWANCE))
 
     def report_at_times(division: Division) -> None:
         nonlocal next_report
-        if (began := task.deadline.elapsed) >= next_report:
+        if (began := deadline.elapsed) >= next_report:
             report(division)
-            next_report = began + max(_SECONDS_BETWEEN_REPORTS, 20 * (task.deadline.elapsed - began))
+            next_report = began + max(_SECONDS_BETWEEN_REPORTS, 20 * (deadline.elapsed - began))
 
-    start = number[task.order[remains[task.order]]]
-    division = Division(len(items), arcs, task.deadline, task.settings, start, report_at_times)
+    division = Division(len(start), arcs, deadline, task.settings, start, report_at_times)
     try:
         division.run(method)
     finally:
         report(division)
-    return True

@@ -26,7 +26,10 @@ class Part(NamedTuple):
 
 def score_order(size: int, arcs: Arcs) -> Ints:
     """The items by weight won minus weight lost."""
-    won, lost = (np.bincount(ends, arcs.weights, size) for ends in (arcs.tails, arcs.heads))
+    weights = arcs.weights
+    if weights.max(initial=0) == np.inf:  # constraints say nothing of strength
+        weights = np.where(np.isinf(weights), 0, weights)
+    won, lost = (np.bincount(ends, weights, size) for ends in (arcs.tails, arcs.heads))
     return np.argsort(lost - won, kind="stable")
 
 

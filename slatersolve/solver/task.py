@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from slatersolve.arrays import Ints
 from slatersolve.errors import SolverError
 from slatersolve.limits import Deadline
 from slatersolve.solver.component import Component
+from slatersolve.solver.verdict import RELATIVE_TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ class Task:
     def done(self) -> bool:
         return self.proven or self.deadline.expired
 
+    @property
+    def cutoff(self) -> float:
+        """Orders that cost more than this are no improvement worth looking for."""
+        unit = self.component.unit
+        return self.cost - unit if unit else self.cost * (1 - RELATIVE_TOLERANCE / 2)
+
     def offer(self, order: Ints) -> bool:
         """Keep `order` if it costs less than the best so far, and say whether it did."""
         order = np.array(order, np.int64)
@@ -79,3 +86,10 @@ class Task:
             if bound > self.bound:
                 self.bound = bound
                 self._on_change(self)
+
+    def raise_bound_beyond_cutoff(self, bound: float) -> None:
+        """Record that every order costs at least `bound` or more than some earlier `cutoff`."""
+        self.raise_bound(min(bound, self.cost if self.component.unit else self.cutoff))
+
+
+Method: TypeAlias = Callable[[Task], None]

@@ -1,60 +1,90 @@
-"""The tree and the search working together on one task."""
+"""The tree and the search working together on one task, sharing its time and threads."""
 
 from __future__ import annotations
 
+import math
 import threading
-import time
+from collections.abc import Callable
 
 from slatersolve.solver.bound.tree import Tree
 from slatersolve.solver.bound.tuning import P
 from slatersolve.solver.crew import Crew
 from slatersolve.solver.search.schedule import Schedule
-from slatersolve.solver.search.searcher import Campaign, searcher_for
+from slatersolve.solver.search.searcher import Campaign, ample_work, searcher_for
 from slatersolve.solver.task import Task
 
 _WORK_BEFORE_THREADS = 20_000_000  # starting threads would slow the many easy cases
-_LARGEST_UNWATCHED = 200_000  # arcs; beyond, one round can outlast the deadline
+_LARGEST_UNWATCHED = 200_000  # arcs or pairs; beyond, one round can outlast the deadline
+_FIRST_REVIEW = 200_000_000
+_SEARCH_WITH_NO_PROOF_IN_SIGHT = 2.0  # times the tree's work
 
 
 class Prover:
-    def __init__(self, task: Task, plain: bool = False) -> None:
+    """Search gets a small share while a proof is in sight. With `adaptive`, it then gets most."""
+
+    def __init__(self, task: Task, plain: bool = False, adaptive: bool = False) -> None:
         self._task, self._crew = task, Crew(task)
         self._searcher = searcher_for(task)
         self._searcher.polish(task.order)
         self.tree = Tree(task, self._searcher.polish, self._crew.halt, plain)
-        self.proof_work = self.search_work = 0
+        self.search_work = 0
+        self._search_ratio = P["kickshare"]
+        self._search_owed = 0.0
+        self._next_review = _FIRST_REVIEW / 2 if adaptive else math.inf
+        self._reviewed_bound: float | None = None
         self._campaigns = 0
         self._campaign: tuple[Campaign, Schedule] | None = None
+        self._all_in = False
         self._lock = threading.Lock()
 
-    def run(self, work_limit: float = float("inf")) -> None:
-        task = self._task
-        if len(task.component.arcs.tails) <= _LARGEST_UNWATCHED:
-            while not task.done and self.proof_work < min(work_limit, _WORK_BEFORE_THREADS):
-                self._step(0)
-        if not task.done and self.proof_work < work_limit:
-            self._crew.run(lambda worker: self._step(worker) and self.proof_work < work_limit, task.settings.threads)
+    def run(self, until: Callable[[Tree], bool] = lambda tree: False) -> None:
+        """Work until the task is done, the root falls into blocks, or `until` holds."""
+        task, tree = self._task, self.tree
 
-    def _step(self, worker: int) -> bool:
-        owed = int(P["kickshare"] * self.proof_work) - self.search_work
-        if owed > 0 and self.proof_work < _WORK_BEFORE_THREADS:
-            self.search_work += self._searcher.kick(owed)
-        elif owed > 0 and worker == self._task.settings.threads - 1:
-            self._search()
-            return True
+        def unfinished() -> bool:
+            return not (task.done or tree.blocks is not None or until(tree))
+
+        def step(worker: int) -> bool:
+            if self._search_owed > 0 or not self._prove(worker):
+                self._search()
+            return unfinished()
+
+        if len(tree.relaxation.model.tails) <= _LARGEST_UNWATCHED:
+            while unfinished() and tree.work < _WORK_BEFORE_THREADS:
+                self._search_owed -= self._searcher.kick(int(self._search_owed))
+                self._prove(0)
+        if unfinished():
+            self._crew.run(step, task.settings.threads)
+
+    def _prove(self, worker: int) -> bool:
         work = self.tree.step(worker)
-        self.proof_work += work
-        if not work:
-            self._search()
-        return True
+        self._search_owed += work * self._search_ratio
+        if self.tree.work >= self._next_review:
+            self._review()
+        return work > 0
+
+    def _review(self) -> None:
+        """At each doubling of the tree's work, ask if the bound would meet the cost in time."""
+        task, work = self._task, self.tree.work
+        earlier, self._reviewed_bound = self._reviewed_bound, self.tree.bound
+        self._next_review = 2 * work
+        if earlier is None or self.tree.is_full:  # depth first, the bound stands still to the end
+            return
+        doublings_left = math.log2(1 + task.deadline.remaining * 1e9 * task.settings.threads / work)
+        in_sight = task.cutoff - self.tree.bound <= (self.tree.bound - earlier) * (2 * doublings_left + 8)
+        in_sight |= math.isinf(doublings_left)
+        self._search_ratio = P["kickshare"] if in_sight else _SEARCH_WITH_NO_PROOF_IN_SIGHT
 
     def _search(self) -> None:
         with self._lock:
-            if self._campaign is None or self._campaign[1].progress >= 1:
-                self._campaigns += 1
-                schedule = Schedule(max(2e6, 1.0 * self.search_work), self._task.deadline)
+            all_in = self._search_ratio == _SEARCH_WITH_NO_PROOF_IN_SIGHT
+            if self._campaign is None or self._campaign[1].progress >= 1 or all_in != self._all_in:
+                self._all_in, self._campaigns = all_in, self._campaigns + 1
+                budget = ample_work(self._task.component) if all_in else max(2e6, self.search_work)
+                schedule = Schedule(budget, self._task.deadline, 0.7 * self._task.settings.threads)
                 self._campaign = self._searcher.campaign(schedule, self._campaigns), schedule
             campaign, schedule = self._campaign
         work = campaign.step()
         schedule.spent += work
         self.search_work += work
+        self._search_owed = max(self._search_owed - work, -1e8)

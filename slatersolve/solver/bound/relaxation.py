@@ -10,8 +10,11 @@ from slatersolve.certificate.proof import Leaf
 from slatersolve.kernels.model import UNDECIDED, Model, Point, Rows, pair_variables
 from slatersolve.kernels.rounding import expected_places, peel
 from slatersolve.solver.component import Component
+from slatersolve.solver.strong import strong_components
 
 _COSTS_SAMPLED = 500
+_MOST_UNDECIDED = 0.3  # of the pairs; with more, blocks are too unlikely to look for
+_LARGEST_BLOCK = 0.7  # of the items; a larger one is not worth starting again
 
 
 class Relaxation:
@@ -42,6 +45,19 @@ class Relaxation:
         if self.is_sparse:
             return self.items[peel(self.model, point.cut_share)]
         return self.items[np.argsort(expected_places(self.model, point.cut_share))]
+
+    def blocks(self, point: Point) -> Ints | None:
+        """Each item's block, if the decided pairs put the items into blocks that stay in order."""
+        model, size = self.model, len(self.items)
+        if self.is_sparse or (point.decided == UNDECIDED).mean() > _MOST_UNDECIDED:
+            return None
+        down, up = point.decided != 0, point.decided != 1
+        tails = np.concatenate([model.tails[down], model.heads[up]]).astype(np.int64)
+        heads = np.concatenate([model.heads[down], model.tails[up]]).astype(np.int64)
+        blocks = strong_components(size, Arcs(tails, heads, np.ones(len(tails))), np.arange(size))
+        if np.bincount(blocks).max() > _LARGEST_BLOCK * size:
+            return None
+        return blocks[positions(self.items)]
 
     def pair(self, variable: int) -> tuple[int, int]:
         """The items at the tail and the head of a variable's arc."""

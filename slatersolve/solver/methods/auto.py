@@ -1,9 +1,10 @@
 """`auto`: the method that suits each component."""
 
-from slatersolve.limits import MAX_ITEMS as MAX_ITEMS
+from slatersolve import limits
 from slatersolve.solver.methods import dp
 from slatersolve.solver.task import Task
 
+MAX_ITEMS = limits.MAX_ITEMS
 _LARGEST_FOR_DP = 12
 
 
@@ -13,7 +14,11 @@ def run(task: Task) -> None:
         return
     # Imported here because they load numba, which small inputs should not wait for.
     from slatersolve.solver.bound.prover import Prover
-    from slatersolve.solver.shrink import run_shrunk
+    from slatersolve.solver.shrink import run_blocks, run_contracted
 
-    if not run_shrunk(task, run):
-        Prover(task).run()
+    if run_contracted(task, run):
+        return
+    prover = Prover(task, adaptive=True)
+    prover.run()
+    if prover.tree.blocks is not None:
+        run_blocks(task, run, prover.tree.blocks)

@@ -1,15 +1,21 @@
 """`branch`: branch and bound on the cycle bound."""
 
+from slatersolve import limits
 from slatersolve.arrays import Ints
-from slatersolve.limits import MAX_ITEMS as MAX_ITEMS
 from slatersolve.solver.bound.prover import Prover
-from slatersolve.solver.shrink import run_shrunk
+from slatersolve.solver.shrink import run_blocks, run_contracted
 from slatersolve.solver.task import Task
+
+MAX_ITEMS = limits.MAX_ITEMS
 
 
 def run(task: Task) -> None:
-    if not run_shrunk(task, run):
-        Prover(task).run()
+    if run_contracted(task, run):
+        return
+    prover = Prover(task)
+    prover.run()
+    if prover.tree.blocks is not None:
+        run_blocks(task, run, prover.tree.blocks)
 
 
 def seed_for_ilp(task: Task) -> tuple[Ints, Ints]:
@@ -17,8 +23,7 @@ def seed_for_ilp(task: Task) -> tuple[Ints, Ints]:
     deadline = task.deadline.within(task.deadline.remaining / 4)
     own = Task(task.component, task.order, deadline, task.settings)
     prover = Prover(own, plain=True)
-    while not (own.done or prover.tree.splits):
-        prover._step(0)
+    prover.run(until=lambda tree: tree.splits > 0)
     task.offer(own.order)
     cycles = prover.tree.relaxation.cycles(prover.tree.root.rows)
     return cycles.starts, cycles.items

@@ -11,15 +11,15 @@ class Schedule:
     Work is counted in rough nanoseconds. While it is the work that binds, runs are repeatable.
     """
 
-    def __init__(self, budget: float, deadline: Deadline) -> None:
+    def __init__(self, budget: float, deadline: Deadline, cores: float) -> None:
         self.spent = 0
-        self._budget = budget
+        self._budget, self._cores = budget, cores
         self._deadline = deadline.within(deadline.remaining * _LAST_SHARE)
         self._seconds = max(self._deadline.remaining, 1e-9)
 
     @property
     def expected_work(self) -> float:
-        return min(self._budget, 1e9 * self._seconds)
+        return min(self._budget, 1e9 * self._seconds * self._cores)
 
     @property
     def progress(self) -> float:

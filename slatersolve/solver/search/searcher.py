@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Protocol
 
 from slatersolve.arrays import Ints
+from slatersolve.solver.component import Component
 from slatersolve.solver.search.dense import DenseSearch
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.search.sparse import SparseSearch
@@ -28,3 +29,8 @@ class Searcher(Protocol):
 
 def searcher_for(task: Task) -> Searcher:
     return SparseSearch(task) if task.component.is_sparse else DenseSearch(task)
+
+
+def ample_work(component: Component) -> float:
+    """A budget past which a campaign on so small a component finds nothing more."""
+    return 2e5 + 0.5 * float(component.size) ** 5
