@@ -3,9 +3,11 @@
 import atexit
 import signal
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from functools import cache
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from slatersolve.errors import InputError, SolverError
@@ -14,6 +16,8 @@ from slatersolve.limits import usable_cores
 
 _Item = TypeVar("_Item")
 _Outcome = TypeVar("_Outcome")
+
+_SETTLE_SECONDS = 0.05
 
 
 def run_batch(
@@ -72,10 +76,16 @@ def _through_joblib(
 
     # No memory maps: kernels would be compiled again for their read-only arrays.
     parallel = Parallel(return_as="generator", max_nbytes=None, **settings)
-    outcomes = parallel(delayed(function)(item) for item in items)
+    wanted = True
+    outcomes = parallel(delayed(function)(item) for item in takewhile(lambda _: wanted, items))
     try:
         for outcome in outcomes:  # noqa: UP028 (`yield from` would close it, with a warning)
             yield outcome
+    except GeneratorExit:
+        # loky prints a traceback if it is shut down just as a task is handed to it.
+        wanted = False
+        time.sleep(_SETTLE_SECONDS)
+        raise
     except BrokenExecutor as error:
         raise SolverError("a worker process died; if memory ran out, use fewer jobs") from error
     finally:
