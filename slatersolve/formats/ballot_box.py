@@ -29,7 +29,7 @@ class BallotBox:
         return len(self._counts)
 
     def add(self, names: Sequence[str], levels: Sequence[int], count: float = 1) -> None:
-        """A ballot on which lower levels are preferred. The error leaves the place to the caller."""
+        """A ballot on which lower levels are preferred. Errors leave the place to the caller."""
         if len(set(names)) < len(names):
             raise InputError(
                 f"{quoted(Counter(names).most_common(1)[0][0])} is on the ballot twice"

@@ -16,24 +16,25 @@ _ABOVE = re.compile(r"->|\u227b|\u2192")
 _TOKEN = re.compile(r'\s*(?:"((?:[^"]|"")*+)"\s*|([^>=]*+))([>=]|\Z)')
 _COUNT_BEFORE = re.compile(r"(-?\d{1,15}(?:\.\d{1,15})?)\s*[:*\u00d7]\s*(.*)", re.DOTALL)
 _COUNT_AFTER = re.compile(r"\s\*\s*(\d{1,15})$")
-_TAG = re.compile(r"</?\w[^<>]*>")
+_WITHOUT_ORDER = re.compile(r"\d+:\s*[^\d\s][^,;\t]*|[^=,;\t]+=[^,;\t]+")
+_HEADINGS = ("ballot", "ranking", "vote", "order", "preference")
+_COMMENTS = ("#", "```")
+_TAG = re.compile(r"</?\w[^<>]{0,200}>")
 _STRAY_MARK = re.compile(r"[,;:<|\t]|(?<=^\d)\s*x?\s|(?<=^\d\d)\s*x?\s|(?<=^\d\d\d)\s*x?\s")
 
 
 def is_ballot_lines(source: Source) -> bool:
-    """Whether lines hold > signs, and no line is the header of a table that holds them in a cell."""
-    lines = [
-        _ABOVE.sub(">", _TAG.sub("", line)) for line in source.head if not line.startswith("#")
-    ]
-    marked = [">" in line or " = " in line for line in lines]
+    """Whether lines hold > signs or counts, and are not a table that has them in a cell."""
+    texts = (line.strip() for line in source.head if not line.startswith(_COMMENTS))
+    lines = [_ABOVE.sub(">", _TAG.sub("", text)) for text in texts]
+    marked = [">" in line or bool(_WITHOUT_ORDER.fullmatch(line)) for line in lines]
     if not any(">" in line for line in lines) and not (lines and all(marked)):
         return False
     first = marked.index(True)
     if not first:
         return sum(marked) >= sum(bool(re.search("[,;\t]", line)) for line in lines)
     is_table = any(mark in lines[first - 1] and mark in lines[first] for mark in ",;\t")
-    is_column = first == 1 and source.suffix in (".csv", ".tsv")
-    return not (is_table or is_column) and 3 * sum(marked) >= len(lines) - first
+    return not is_table and 3 * sum(marked) >= len(lines) - first
 
 
 def parse_ballot(text: str) -> tuple[list[str], list[int]]:
@@ -54,12 +55,12 @@ def read_ballot_lines(name: str, lines: Iterable[str], unranked: str) -> Parsed:
     first_line: dict[str, int] = {}
     for number, line in enumerate(lines, 1):
         text = trimmed(line).rstrip(",;")
-        if text and not text.startswith("#"):
+        if text and not text.startswith(_COMMENTS):
             times[text] += 1
             first_line.setdefault(text, number)
     if not times:
         raise InputError(f"{name}: the file is empty: it has no ballots")
-    warnings = [f"line {first_line[text]} was taken for a title" for text in _drop_title(times)]
+    warnings = _settle_first_line(times)
     box = BallotBox()
     leaders: dict[str, int] = {}
     followers: set[str] = set()
@@ -102,15 +103,16 @@ def _split_count(text: str) -> tuple[float, str]:
     return 1, text
 
 
-def _drop_title(times: Counter[str]) -> list[str]:
-    """Remove a first line of several words that is neither a ranking nor a name used later."""
+def _settle_first_line(times: Counter[str]) -> list[str]:
+    """A first line that is no ranking and no name used later is a title, or a vote for one item."""
     first, *rest = times
     is_ballot = re.search("[>=\u227b\u2192]", first) or _COUNT_BEFORE.fullmatch(first)
-    is_wordy = " " in first or first.casefold().rstrip("s:") in ("ballot", "ranking", "vote")
-    if is_ballot or not is_wordy or not rest or times[first] > 1 or any(first in t for t in rest):
+    if is_ballot or not rest or times[first] > 1 or any(first in text for text in rest):
         return []
+    if " " not in first and first.casefold().rstrip("s:") not in _HEADINGS:
+        return [f"the first line, {quoted(first)}, was taken for an item; put # before a title"]
     del times[first]
-    return [first]
+    return [f"the first line, {quoted(first)}, was taken for a title; put 1: before an item"]
 
 
 def _check_stray_marks(file: str, first_line: dict[str, int], followers: set[str]) -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from slatersolve.errors import InputError
 from slatersolve.formats import vocabulary as words
@@ -12,68 +11,11 @@ from slatersolve.formats.ballot_box import BallotBox
 from slatersolve.formats.ballot_lines import parse_ballot
 from slatersolve.formats.cells import is_missing, is_number, key, listed, quoted
 from slatersolve.formats.options import ReadOptions
+from slatersolve.formats.places import BRACKETED, bracketed, choice_columns, place_in
 from slatersolve.formats.reading import Parsed
 from slatersolve.formats.table import Table, column_name
 
-_ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-]
-_CHOICE = r"(?:choice|rank|ranking|preference|pref|place|pick|position|priority)"
-_PLACE = re.compile(rf"{_CHOICE}?(\d{{1,4}})(?:st|nd|rd|th)?{_CHOICE}?")
-_SPELLED = re.compile(rf"({'|'.join(_ORDINALS)}){_CHOICE}?")
-_REMARKED = re.compile(r"(\d{1,4})\s*(?:\(.*\)|[-=:] \D*)")
-_BRACKETED = re.compile(r"[^\[]*\[(.+)\]")
 _NO_CHOICE = {"", "-", "skipped", "undervote", "(blank)"}
-
-
-def place_in(cell: str) -> float | None:
-    """The place in a cell such as 2, 2nd, Second choice or `1 (best)`."""
-    if match := _REMARKED.fullmatch(cell):
-        return float(match[1])
-    if is_number(cell) and not cell.isdecimal():
-        return float(cell.replace(",", ".")) if re.fullmatch(r"\d+[.,][05]0*", cell) else None
-    if match := _PLACE.fullmatch(key(cell)):
-        return float(match[1])
-    spelled = _SPELLED.fullmatch(key(cell))
-    return _ORDINALS.index(spelled[1]) + 1.0 if spelled else None
-
-
-def is_ranking(cells: Sequence[str], size: int) -> bool:
-    """Whether cells are places among `size` items: 1, 2, 2, 4 or 1, 2, 2, 3 or 1, 2.5, 2.5, 4."""
-    found = [place_in(cell) for cell in cells if not is_missing(cell)]
-    places = sorted(place for place in found if place is not None)
-    in_step = all(
-        1 <= place <= k + 1 + (places.count(place) - 1) / 2 for k, place in enumerate(places[:50])
-    )
-    return len(places) == len(found) and in_step and max(places, default=0) <= size
-
-
-def choice_columns(header: Sequence[str]) -> list[int]:
-    """The columns named 1st choice, 2nd choice and so on, in that order."""
-    places = {k: place_in(_inner(name)) for k, name in enumerate(header)}
-    found = sorted((place, k) for k, place in places.items() if place is not None)
-    is_series = [place for place, _ in found] == list(range(1, len(found) + 1))
-    return [k for _, k in found] if is_series and len(found) > 1 else []
-
-
-def ranking_column(rows: Sequence[Sequence[str]]) -> int | None:
-    """The one column whose cells are whole ballots: `A > B > C`, or `A;B;C;` from a form."""
-    found = []
-    for k, cells in enumerate(zip(*rows, strict=True)):
-        filled = [cell for cell in cells if cell]
-        marked = sum((">" in cell and "<" not in cell) or cell.endswith(";") for cell in filled)
-        if 2 * marked > len(filled):
-            found.append(k)
-    return found[0] if len(found) == 1 else None
 
 
 def count_column(table: Table, options: ReadOptions) -> int | None:
@@ -93,23 +35,21 @@ def open_columns(table: Table, options: ReadOptions) -> list[int]:
 
 def rank_columns(table: Table, options: ReadOptions) -> list[int]:
     """The columns of items: all that mostly hold places, but for the voters' names and counts."""
-    columns = [k for k in open_columns(table, options) if k != count_column(table, options)]
+    columns = _ballot_columns(table, options)
     if options.columns:
         return columns
 
     def holds_places(column: int) -> bool:
-        name, filled = table.header[column], [c for c in table.cells(column) if not is_missing(c)]
-        if words.is_one_of(name, [*words.VOTERS, "id", "name", "no"]) or (
-            any(table.header) and not key(name) and not column
-        ):
+        name = table.header[column]
+        is_index = any(table.header) and not key(name) and not column
+        if is_index or words.is_one_of(name, [*words.VOTERS, "id", "name", "no"]):
             return False
-        return 2 * sum(is_number(c) or place_in(c) is not None for c in filled[:200]) >= len(
-            filled[:200]
-        )
+        filled = [row[column] for row in table.rows[:300] if not is_missing(row[column])]
+        return 2 * sum(is_number(c) or place_in(c) is not None for c in filled) >= len(filled)
 
     columns = list(filter(holds_places, columns))
-    bracketed = [k for k in columns if _BRACKETED.fullmatch(table.header[k])]
-    return bracketed if len(bracketed) > 1 else columns
+    asked = [k for k in columns if BRACKETED.fullmatch(table.header[k])]
+    return asked if len(asked) > 1 else columns
 
 
 def read_ranks(table: Table, options: ReadOptions, container: str) -> Parsed:
@@ -142,9 +82,7 @@ def read_ranks(table: Table, options: ReadOptions, container: str) -> Parsed:
 def read_choices(table: Table, options: ReadOptions, container: str) -> Parsed:
     """A column for each place, holding an item's name."""
     columns = choice_columns(table.header) if not options.columns else []
-    columns = columns or [
-        k for k in open_columns(table, options) if k != count_column(table, options)
-    ]
+    columns = columns or _ballot_columns(table, options)
 
     def fill(box: BallotBox, row: int, count: float) -> None:
         names = [name for k in columns if (name := table.rows[row][k]).casefold() not in _NO_CHOICE]
@@ -179,16 +117,21 @@ def read_rankings(table: Table, options: ReadOptions, container: str, column: in
 def item_names(table: Table, columns: list[int]) -> list[str]:
     """The columns' names, without the question that a form puts before each."""
     names = [table.header[k] or str(place + 1) for place, k in enumerate(columns)]
-    if all(map(_BRACKETED.fullmatch, names)):
+    if all(map(BRACKETED.fullmatch, names)):
         if len({name.partition("[")[0] for name in names}) > 1:
             raise InputError(f"{table.name}: several questions; choose one with --columns 'START*'")
-        names = list(map(_inner, names))
+        names = list(map(bracketed, names))
     elif len({name.partition(" - ")[0] for name in names}) == 1 < len(names):
         names = [name.partition(" - ")[2] or name for name in names]
     if len(set(names)) < len(names):
         twice = quoted(Counter(names).most_common(1)[0][0])
         raise InputError(f"{table.name}: the label {twice} is repeated in the header")
     return names
+
+
+def _ballot_columns(table: Table, options: ReadOptions) -> list[int]:
+    counts = count_column(table, options)
+    return [k for k in open_columns(table, options) if k != counts]
 
 
 def _collect(
@@ -213,9 +156,4 @@ def _collect(
 
 
 def _names(table: Table, columns: list[int]) -> str:
-    return listed((_inner(table.header[k]) or str(k + 1) for k in columns), 6)
-
-
-def _inner(name: str) -> str:
-    match = _BRACKETED.fullmatch(name)
-    return match[1].strip() if match else name
+    return listed((bracketed(table.header[k]) or str(k + 1) for k in columns), 6)

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from slatersolve.arrays import Floats
 from slatersolve.errors import InputError
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "---", "x", ".", "*"}
@@ -16,7 +21,8 @@ _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([., '\u2019\xa0\u202f])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _DECIMAL = re.compile(r"[-+]?\d*([.,])\d+([eE][-+]?\d+)? ?%?")
-_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|'*[\t\r]")
+# How a formula starts, and how a row would that is skipped as a comment.
+_FORMULA = re.compile(r"'*(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]|# |```)")
 
 
 def is_missing(cell: str) -> bool:
@@ -26,7 +32,9 @@ def is_missing(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Whether a cell looks like a number, a percentage or a fraction, under any decimal mark."""
-    return all(_parse(part) is not None for part in cell.split("/", 1)) and not is_missing(cell)
+    return all(loose_number(part) is not None for part in cell.split("/", 1)) and not is_missing(
+        cell
+    )
 
 
 def is_value(cell: str) -> bool:
@@ -71,7 +79,7 @@ def text_of(value: Any) -> str:
         return ""
     if isinstance(value, float):
         return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):  # a ballot, with its ties
+    if isinstance(value, list | tuple) or is_array(value):  # a ballot, with its ties
         levels = (level if isinstance(level, list | tuple | set) else [level] for level in value)
         return " > ".join(" = ".join(map(_ballot_name, level)) for level in levels)
     return str(value)
@@ -104,6 +112,8 @@ class Notation:
 
     def number(self, cell: str) -> float:
         """The finite number in a cell. The error leaves the place to the caller."""
+        if cell.isdecimal() and len(cell) < 300:
+            return float(cell)
         text = cell
         if _EITHER_WAY.fullmatch(cell) and cell[-4] != (self.decimal or self.usual):
             text = cell[:-4] + cell[-3:]
@@ -112,11 +122,18 @@ class Notation:
                     f"{quoted(cell)} is {text} or {cell[:-4]} and a fraction; "
                     "name the decimal mark with --decimal point or --decimal comma"
                 )
-        value = _parse(text)
+        value = loose_number(text)
         if value is None or not math.isfinite(value):
             what = "a number" if value is None else "a finite number"
             raise InputError(f"{quoted(cell)} is not {what}" if cell else "the cell is empty")
         return value
+
+    def plain_numbers(self, cells: list[str]) -> Floats:
+        """The numbers in many cells at once, or all NaN if any cell needs a closer look."""
+        if self.is_plain and "_" not in "".join(cells):
+            with suppress(ValueError):
+                return np.array([float(cell or "nan") for cell in cells], np.float64)
+        return np.full(len(cells), np.nan)
 
     def weight(self, cell: str) -> float:
         value = self.number(cell)
@@ -125,8 +142,16 @@ class Notation:
         return value
 
 
-def _parse(cell: str) -> float | None:
-    text = cell.strip().replace("\N{MINUS SIGN}", "-").replace("½", ".5")
+def is_array(value: Any) -> bool:
+    return bool(getattr(value, "shape", ()))
+
+
+def loose_number(cell: str) -> float | None:
+    """The number in a cell under either decimal mark: enough to tell the shape of a table."""
+    text = cell.strip()
+    if not text.isascii():
+        text = text.replace("\N{MINUS SIGN}", "-").replace("½", ".5")
+        text = "".join(map(_narrow, text))
     percent = text.endswith("%")
     text = text.removesuffix("%").rstrip()
     if not _EITHER_WAY.fullmatch(text) and (grouped := _GROUPED.fullmatch(text)):
@@ -136,3 +161,8 @@ def _parse(cell: str) -> float | None:
     except ValueError:
         return None
     return value / 100 if percent else value
+
+
+def _narrow(letter: str) -> str:
+    is_wide = unicodedata.east_asian_width(letter) == "F"
+    return unicodedata.normalize("NFKC", letter) if is_wide else letter

@@ -7,6 +7,7 @@ from array import array
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import count, islice
 from operator import itemgetter
 from typing import Any
@@ -28,7 +29,7 @@ class Column:
     codes: Ints32
 
     def __getitem__(self, row: int) -> str:
-        return self.cells[self.codes[row]]
+        return self.cells[int(self.codes[row])]
 
     def test(self, predicate: Callable[[str], bool]) -> Bools:
         return np.fromiter(map(predicate, self.cells), bool, len(self.cells))[self.codes]
@@ -57,12 +58,12 @@ class Columns:
         return self._columns[column]
 
     def blank(self) -> Bools:
-        return ~np.any([column.test(bool) for column in self._columns.values()], axis=0)
+        return ~reduce(np.logical_or, (column.test(bool) for column in self._columns.values()))
 
     def repeated_headers(self) -> Bools:
         """The rows that repeat the header, as where files were joined."""
         same = [column.test(self.header[k].__eq__) for k, column in self._columns.items()]
-        return np.all(same, axis=0)  # type: ignore[no-any-return]
+        return reduce(np.logical_and, same)
 
     def place(self, row: int) -> str:
         grid = self.layout.grid
@@ -75,19 +76,19 @@ class Columns:
     def numbers(self, column: int, rows: Bools, parse: Callable[[str], float]) -> Floats:
         """The column's numbers. A cell that is none is an error only in `rows`."""
         cells, faults = self[column].cells, {}
-        values = np.zeros(len(cells))
-        for code, cell in enumerate(cells):
+        values = self.layout.notation.plain_numbers(cells)
+        for code in np.flatnonzero(~((values >= 0) & (values < np.inf))).tolist():
             try:
-                values[code] = parse(cell)
+                values[code] = parse(cells[code])
             except InputError as error:
-                faults[cell] = str(error)
+                values[code], faults[cells[code]] = 0, str(error)
         if faults and (bad := rows & self[column].test(faults.__contains__)).any():
             row = int(bad.argmax())
             raise self.error(row, column, faults[self[column][row]])
         return values[self[column].codes]
 
     def _blocks(self, wanted: list[int]) -> Iterator[list[Any]]:
-        grid, width = self.layout.grid, self.layout.columns[-1] + 1
+        grid, width = self.layout.grid, max(self.layout.columns) + 1
         if grid.blocks:
             yield from grid.blocks(wanted)
             return
@@ -97,7 +98,7 @@ class Columns:
         while block := list(islice(rows, ROWS_AT_A_TIME)):
             regular = set(map(len, block)) == {width}
             starts = "\n" + "\n".join(map(first, block)) if regular else ""
-            if not regular or "\n#" in starts or "\n%" in starts:
+            if not regular or any(f"\n{mark}" in starts for mark in "#%`"):
                 block = [self._regular(row, done + k, width) for k, row in enumerate(block)]
             done += len(block)
             yield [list(map(getter, block)) for getter in getters]
@@ -124,6 +125,12 @@ def _encode(blocks: Iterator[list[Any]], width: int) -> list[Column]:
         if len(codes[0]) > MAX_ARCS:
             raise TooLargeError(f"the table is past the limit of {MAX_ARCS:,} rows")
     return [
-        Column([name_in(text_of(value)) for value in known], np.frombuffer(coded, np.int32))
+        Column(_cleaned(list(known)), np.frombuffer(coded, np.int32))
         for known, coded in zip(seen, codes, strict=True)
     ]
+
+
+def _cleaned(values: list[Any]) -> list[str]:
+    if set(map(type, values)) == {str} and (text := "".join(values)).isascii() and "'" not in text:
+        return list(map(str.strip, values))  # the same as below, and much faster
+    return [name_in(text_of(value)) for value in values]

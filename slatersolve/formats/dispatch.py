@@ -4,39 +4,27 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
-
-import numpy as np
 
 from slatersolve.errors import InputError
 from slatersolve.formats import json_data, numpy_files, spreadsheets
 from slatersolve.formats.ballot_lines import is_ballot_lines, read_ballot_lines
-from slatersolve.formats.cells import is_value, text_of
 from slatersolve.formats.delimited import delimited_grid
 from slatersolve.formats.grid import Grid
+from slatersolve.formats.in_memory import read_data
 from slatersolve.formats.layout import find_layout
 from slatersolve.formats.lolib import is_lolib, read_lolib
 from slatersolve.formats.options import ReadOptions
 from slatersolve.formats.preflib import is_preflib, read_preflib
 from slatersolve.formats.reading import Parsed, Reading
-from slatersolve.formats.shapes import GAME_OPTIONS, SCORE_OPTIONS, read_grid, refuse_options
+from slatersolve.formats.shapes import COLUMN_OPTIONS, read_grid, refuse_options
 from slatersolve.formats.source import Source, load, open_archive, unpacked
 from slatersolve.formats.table import Table
-from slatersolve.formats.vocabulary import names_a_game_log
 from slatersolve.relation import Relation
 
-_COLUMN_OPTIONS = (
-    *GAME_OPTIONS,
-    *SCORE_OPTIONS,
-    "group_by",
-    "weight",
-    "count",
-    "columns",
-    "ignore",
-)
 _EDGE_SUFFIXES = (".edges", ".edgelist", ".el", ".arcs")
 
 
@@ -76,11 +64,10 @@ def read_all(source: Any, options: ReadOptions | None = None) -> list[Reading]:
     data = unpacked(load(source)) if _is_file(source) else source
     name = data.name if isinstance(data, Source) else type(data).__name__
     with _naming(name):
-        found = (
-            _read_file(data, options)
-            if isinstance(data, Source)
-            else _read_data(name, name, data, options)
-        )
+        if isinstance(data, Source):
+            found = _read_file(data, options)
+        else:
+            found = read_data(name, name, data, options)
         return [parsed.reading(name, options.binary) for parsed in found]
 
 
@@ -135,107 +122,30 @@ def _binary_grid(source: Source, options: ReadOptions) -> Grid | None:
 
 
 def _read_file(source: Source, options: ReadOptions) -> list[Parsed]:
-    name, shape = source.name, options.shape
+    name = source.name
     if grid := _binary_grid(source, options):
         return read_grid(grid, options)
     if source.data.startswith(b"PK\x03\x04"):
-        refuse_options(name, "a matrix", options, *_COLUMN_OPTIONS)
+        refuse_options(name, "a matrix", options, *COLUMN_OPTIONS)
         return numpy_files.read_npz(source, options)
     if source.data.startswith(b"\x93NUMPY"):
-        return _read_data(name, "npy", numpy_files.load_npy(source), options)
-    if options.format in ("json", "jsonl") or (
-        json_data.is_json(source) and options.format not in ("csv", "tsv")
-    ):
-        return _read_data(name, "JSON", json_data.parse_json(source), options)
-    if shape == "preflib" or (options.format is None and is_preflib(source)):
-        refuse_options(name, "PrefLib", options, *_COLUMN_OPTIONS, "transpose")
+        return read_data(name, "npy", numpy_files.load_npy(source), options)
+    is_json = options.format not in ("csv", "tsv") and json_data.is_json(source)
+    if is_json or options.format in ("json", "jsonl"):
+        return read_data(name, "JSON", json_data.parse_json(source), options)
+    return _read_text(source, options)
+
+
+def _read_text(source: Source, options: ReadOptions) -> list[Parsed]:
+    name, format = source.name, options.format
+    if format == "preflib" or (format is None and is_preflib(source)):
+        refuse_options(name, "PrefLib", options, *COLUMN_OPTIONS, "transpose")
         return [read_preflib(source, options.unranked)]
-    if shape == "lolib" or (options.format in (None, "matrix") and is_lolib(source)):
-        refuse_options(name, "LOLIB", options, *_COLUMN_OPTIONS)
+    if format == "lolib" or (format in (None, "matrix") and is_lolib(source)):
+        refuse_options(name, "LOLIB", options, *COLUMN_OPTIONS)
         return [read_lolib(source, options.transpose)]
-    if (
-        options.format in (None, "ballots")
-        and not options.given(*_COLUMN_OPTIONS)
-        and is_ballot_lines(source)
-    ):
+    names_columns = options.given(*COLUMN_OPTIONS)
+    if format in (None, "ballots") and not names_columns and is_ballot_lines(source):
         refuse_options(name, "ballots", options, "transpose")
         return [read_ballot_lines(name, source.text(), options.unranked)]
-    return read_grid(
-        delimited_grid(source, options.format), options, source.suffix in _EDGE_SUFFIXES
-    )
-
-
-def _read_data(name: str, container: str, data: Any, options: ReadOptions) -> list[Parsed]:
-    if isinstance(data, Mapping):
-        data = json_data.unwrap(name, container, data)
-    if isinstance(data, Grid):
-        return read_grid(data, options)
-    if hasattr(data, "columns"):
-        return read_grid(spreadsheets.frame_grid(data), options)
-    if isinstance(data, np.ndarray):
-        if (data.ndim != 2 and data.dtype.kind in "biufc") or (
-            numpy_files.is_square(data) and options.shape in (None, "matrix")
-        ):
-            refuse_options(name, "a matrix", options, *_COLUMN_OPTIONS)
-            return numpy_files.read_array(name, container, data, None, options)
-        data = (
-            [data.dtype.names, *data.tolist()] if data.dtype.names and data.ndim else data.tolist()
-        )
-    if (
-        isinstance(data, str | bytes)
-        or not isinstance(data, Iterable)
-        or hasattr(data, "tocoo")
-        or hasattr(data, "adj")
-    ):
-        raise InputError(
-            "this is no file, table or list; for a graph or sparse matrix, use Relation"
-        )
-    return _read_list(name, container, list(data), options)
-
-
-def _read_list(name: str, container: str, data: list[Any], options: ReadOptions) -> list[Parsed]:
-    if not data:
-        raise InputError("the list is empty")
-    if isinstance(data[0], Mapping):
-        return read_grid(json_data.records_grid(name, container, data), options)
-    if all(isinstance(entry, str) and not is_value(entry) for entry in data):
-        return [read_ballot_lines(name, map(text_of, data), options.unranked)]
-    for number, row in enumerate(data, 1):
-        if not _is_list(row):
-            raise InputError(f"{name}, row {number}: expected a list, a record or a ballot")
-    if all(
-        len(matrix) and all(_is_list(row) and len(row) == len(matrix) for row in matrix)
-        for matrix in data
-    ):
-        stack = [
-            read_grid(
-                Grid.of_rows(f"{name}, matrix {k}", container, matrix),
-                replace(options, format="matrix"),
-            )[0]
-            for k, matrix in enumerate(data, 1)
-        ]
-        return [replace(parsed, group=str(k)) for k, parsed in enumerate(stack, 1)]
-    if (
-        options.shape in (None, "choices")
-        and not options.given(*_COLUMN_OPTIONS)
-        and _are_ballots(data)
-    ):
-        return [
-            read_ballot_lines(
-                name, (text_of(list(row)) + " * 1" for row in data if len(row)), options.unranked
-            )
-        ]
-    return read_grid(Grid.of_rows(name, container, data), options)
-
-
-def _is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
-
-
-def _are_ballots(rows: list[Any]) -> bool:
-    """Whether lists hold names, best first, and are not pairs or a table under a header."""
-    if any(isinstance(level, list | tuple | set) for row in rows for level in row):
-        return True
-    if {len(row) for row in rows} == {2} or names_a_game_log(list(map(text_of, rows[0]))):
-        return False
-    return all(isinstance(cell, str) and not is_value(cell) for row in rows[:300] for cell in row)
+    return read_grid(delimited_grid(source, format), options, source.suffix in _EDGE_SUFFIXES)

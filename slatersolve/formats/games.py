@@ -24,7 +24,7 @@ from slatersolve.formats.outcomes import (
     score_in,
 )
 from slatersolve.formats.reading import Parsed, amount, in_order, two_readings
-from slatersolve.formats.roles import Roles, find_roles, unused_numbers
+from slatersolve.formats.roles import Roles, doubts_about_weights, find_roles
 from slatersolve.limits import check_items
 from slatersolve.relation import Relation
 
@@ -41,7 +41,7 @@ class _Log:
     def __init__(self, layout: Layout, roles: Roles, options: ReadOptions) -> None:
         self.layout, self.roles, self.options = layout, roles, options
         self.data = data = Columns(layout, roles.header, roles.columns())
-        self.warnings = unused_numbers(layout, roles)
+        self.warnings = doubts_about_weights(layout, roles)
         one, other = data[roles.sides.first], data[roles.sides.second]
         self.labels = in_order({*one.cells, *other.cells})
         check_items(len(self.labels))
@@ -178,7 +178,7 @@ class _Log:
         if differ.any():
             self.warnings.append(
                 f"the winner and the scores disagree in {amount(differ.sum(), 'row')}, first on "
-                f"{data.place(int(differ.argmax()))}; the winner counts (to go by scores, pass --scores)"
+                f"{data.place(int(differ.argmax()))}; the winner counts, unless you pass --scores"
             )
         return np.where(stated == UNPLAYED, by_score, stated)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 from slatersolve.errors import InputError, TooLargeError
 from slatersolve.formats import vocabulary as words
-from slatersolve.formats.cells import key, listed, quoted, text_of
+from slatersolve.formats.cells import is_array, key, listed, quoted, text_of
 from slatersolve.formats.grid import ROWS_AT_A_TIME, Grid, Row
 from slatersolve.formats.source import Source
 
@@ -23,7 +24,9 @@ _LABEL_KEYS = ("labels", "items", "names", "candidates", "columns")
 def is_json(source: Source) -> bool:
     start = "".join(source.head[:3])[:200].replace(" ", "").replace("\t", "")
     is_named_so = source.suffix in (".json", ".jsonl", ".ndjson")
-    return start.startswith(('{"', "[{", "[[", '["')) or (is_named_so and start[0] in "[{")
+    return start.startswith(('{"', "[{", "[[", '["')) or (
+        is_named_so and ("{" in start or "[" in start)
+    )
 
 
 def parse_json(source: Source) -> Any:
@@ -60,9 +63,7 @@ def records_grid(name: str, container: str, records: Sequence[Any]) -> Grid:
 def unwrap(name: str, container: str, data: Mapping[Any, Any]) -> Any:
     """The grid or list that an object holds."""
     lists = {
-        k: value
-        for k, value in data.items()
-        if isinstance(value, list | tuple) or getattr(value, "ndim", 0)
+        k: value for k, value in data.items() if isinstance(value, list | tuple) or is_array(value)
     }
     matrix = next((lists[k] for k in _MATRIX_KEYS if k in lists), None)
     labels = next((lists[k] for k in _LABEL_KEYS if k in lists), None)
@@ -85,7 +86,7 @@ def unwrap(name: str, container: str, data: Mapping[Any, Any]) -> Any:
     if not lists and words.names_a_game_log(list(map(text_of, data))):
         return [data]
     raise InputError(
-        f"{name}: an object with the keys {listed(map(text_of, data)) or 'none'} is no known shape; "
+        f"{name}: an object with the keys ({listed(map(text_of, data))}) is no known shape; "
         'give a list of records or rows, or {"labels": [...], "matrix": [[...]]}'
     )
 
@@ -104,7 +105,7 @@ def _node_link(name: str, graph: Mapping[Any, Any], arcs: Sequence[Any]) -> list
 
 
 def _nested(name: str, container: str, data: Mapping[Any, Any]) -> Grid:
-    """`{"a": {"b": 3}}` is a over b; other objects of objects are tables, by row or by column."""
+    """`{"a": {"b": 3}}` is a over b; any other object of objects is a table."""
     inner = list(dict.fromkeys(chain.from_iterable(data.values())))
     if words.names_a_game_log(list(map(text_of, data))):  # as pandas writes by default
         rows = [list(data), *([column.get(k) for column in data.values()] for k in inner)]
@@ -158,10 +159,10 @@ def _lines_grid(source: Source) -> Grid:
             for late in set().union(*records).difference(keys):
                 if key(late) in _TELLING_KEYS:
                     raise InputError(
-                        f"{source.name}: only late records have the key {quoted(late)}; give it in the first one too"
+                        f"only late records have the key {quoted(late)}; give it in the first too"
                     )
             yield [[record.get(name) for record in records] for name in names]
 
     header: Row = list(map(text_of, keys))
     grid = Grid.of_columns(source.name, "JSON Lines", header, blocks)
-    return Grid(grid.name, grid.container, grid.rows, grid.numbered, "line", blocks=blocks)
+    return replace(grid, unit="line")

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from slatersolve.errors import InputError
-from slatersolve.formats.cells import Notation, is_missing, is_number, is_value, name_in
+from slatersolve.formats.cells import Notation, is_missing, is_number, is_value, name_in, trimmed
 from slatersolve.formats.grid import Grid, Row
 from slatersolve.formats.options import ReadOptions
 from slatersolve.formats.reading import amount
@@ -61,7 +61,7 @@ class Layout:
     def numbered(self, header: bool) -> Iterator[tuple[int, Row]]:
         """The data rows and their lines. A row that ends early is left short."""
         columns, width = self.columns, len(self.columns)
-        kept, all_kept = set(columns), columns[-1] == width - 1
+        kept, all_kept = set(columns), columns == list(range(width))
         start = self.body_index if header else self.top_index
         for line, raw in islice(self.grid.numbered(), start, None):
             row = list(map(str.strip, raw))
@@ -89,15 +89,17 @@ class Layout:
 
 
 def is_comment(grid: Grid, row: Row) -> bool:
+    if row[0].startswith("```"):  # the fence around a table pasted from Markdown
+        return True
     if grid.container == "text":
         return row[0].startswith("#") or row[0] == "%"
     lone = not any(row[1:])
-    return grid.unit == "line" and row[0].startswith("#" if lone else "# ")
+    return grid.unit == "line" and not grid.blocks and row[0].startswith("#" if lone else "# ")
 
 
 def too_wide(row: Row, columns: list[int]) -> str:
     return (
-        f"this row has {len(row)} cells, where the table has {columns[-1] + 1}; "
+        f"this row has {len(row)} cells, where the table has {max(columns) + 1}; "
         "a name or number that holds the delimiter needs quotes"
     )
 
@@ -116,13 +118,17 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     top = [""] * short + top
     # Under a header, a row with more cells is a fault, which must not widen the table.
     headed = options.shape != "choices" and (len(top) > 2 or names_a_game_log(top))
-    width = max(len(top), _commonest_width(below)) if headed and below else None
+    width = max(len(top), _commonest_width([top, *below])) if headed else None
     if names_a_game_log(top):
         width = len(top)
     columns = sorted({k for row in [top, *below] for k, cell in enumerate(row[:width]) if cell})
     if not columns:
         raise InputError(f"{grid.name}: the file is empty")
-    top, *below = ([row[k] if k < len(row) else "" for k in columns] for row in [top, *below])
+    if _has_row_names_last(top, below, columns[-1]):
+        columns.insert(0, columns.pop())
+    top, *below = (
+        [name_in(row[k]) if k < len(row) else "" for k in columns] for row in [top, *below]
+    )
     return Layout(
         grid, top, below, top_index, body_index, columns, titles, is_whole, short, options.decimal
     )
@@ -132,10 +138,10 @@ def _sample(grid: Grid) -> tuple[list[_Line], bool]:
     lines: list[_Line] = []
     cells = 0
     for index, (_, row) in enumerate(grid.numbered()):
-        if len(lines) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(lines) > 12):
-            return lines, False
-        row = list(map(name_in, row))
+        row = list(map(trimmed, row))
         if any(row) or (grid.blocks and not index):
+            if len(lines) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(lines) > 12):
+                return lines, False
             lines.append(_Line(index, row))
             cells += len(row)
     if not lines:
@@ -149,14 +155,9 @@ def _count_titles(grid: Grid, lines: list[_Line], options: ReadOptions) -> int:
     if not data:
         raise InputError(f"{grid.name}: the file is empty but for comments")
     usual = _commonest_width(data)
-    if options.header is not False:
-        for k, row in enumerate(rows[:_MOST_TITLES]):
-            if is_comment(grid, row) and len(_uncommented(row)) != usual:
-                continue
-            if names_a_game_log(row) and len(row) >= usual - 1:
-                return k
-            if any(map(is_number, row)) and sum(map(bool, row)) >= usual:
-                break
+    header = _find_game_header(grid, rows, usual) if options.header is not False else None
+    if header is not None:
+        return header
     filled = max(sum(map(bool, row)) for row in data[len(data) // 2 :])
     for k, row in enumerate(rows):
         if is_comment(grid, row):
@@ -165,9 +166,25 @@ def _count_titles(grid: Grid, lines: list[_Line], options: ReadOptions) -> int:
         set_apart = near[-1].position - near[0].position >= len(near)  # by an empty row
         if options.shape == "choices" and not set_apart:
             return k
-        if row is data[-1] or not _is_title(row, usual, filled, set_apart):
+        is_title = _is_title(row, usual, filled, set_apart) or _is_above_header(rows[k : k + 3])
+        if row is data[-1] or not is_title:
             return k
     return 0
+
+
+def _find_game_header(grid: Grid, rows: list[Row], width: int) -> int | None:
+    """The row that names a game log's columns, if no data comes before it."""
+    full_rows = 0
+    for k, row in enumerate(rows[:_MOST_TITLES]):
+        if is_comment(grid, row) and len(_uncommented(row)) != width:
+            continue
+        if names_a_game_log(row) and len(row) >= width - 1:
+            return k
+        if sum(map(bool, row)) == width and not is_comment(grid, row):
+            full_rows += 1  # a title with a comma in it may look like one
+            if full_rows > 2 or all(map(is_number, row)):
+                break
+    return None
 
 
 def _is_title(row: Row, width: int, filled: int, set_apart: bool) -> bool:
@@ -180,6 +197,20 @@ def _is_title(row: Row, width: int, filled: int, set_apart: bool) -> bool:
         return True
     wordy = sum(map(is_value, cells)) < len(cells) / 2
     return wordy and not width - 1 <= len(row) <= width and (set_apart or len(row) < width)
+
+
+def _is_above_header(rows: list[Row]) -> bool:
+    """Whether the first row names groups of columns, the second columns, and the third is data."""
+    if len(rows) < 3 or any(map(is_number, rows[0] + rows[1])):
+        return False
+    groups, names = (sum(not is_value(cell) for cell in row) for row in rows[:2])
+    return groups < names and any(map(is_number, rows[2]))
+
+
+def _has_row_names_last(top: Row, below: list[Row], last: int) -> bool:
+    names = {row[last] if last < len(row) else "" for row in below}
+    is_named = len(names) == len(below) > 1 and not any(map(is_value, names)) and names <= set(top)
+    return is_named and all(is_value(row[0]) for row in below)
 
 
 def _uncommented(row: Row) -> Row:

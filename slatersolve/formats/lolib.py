@@ -57,9 +57,7 @@ def read_lolib(source: Source, transpose: bool) -> Parsed:
             f"but {size} items need {size * size:,}"
         )
     matrix = weights.reshape(size, size)
-    return parsed_matrix(
-        matrix.T if transpose else matrix, numbered_labels(size), "LOLIB matrix", []
-    )
+    return parsed_matrix(matrix, numbered_labels(size), "LOLIB", transpose, [])
 
 
 def _titles(source: Source) -> int:

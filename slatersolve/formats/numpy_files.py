@@ -89,17 +89,14 @@ def read_array(
         )
     check_dense_items(array.shape[-1])
     names = numbered_labels(array.shape[-1]) if labels is None else list(labels)
-    account = (
-        f"matrix ({container}; {'columns beat rows' if options.transpose else 'rows beat columns'})"
-    )
     stack = []
     for number, matrix in enumerate(array if array.ndim == 3 else [array], 1):
         group = str(number) if array.ndim == 3 else None
         try:
             if options.blanks:
                 other = 1 - matrix.T.astype(float) if options.blanks == "complement" else 0
-                matrix = np.nan_to_num(np.where(np.isnan(matrix), other, matrix), posinf=np.inf)
-            parsed = parsed_matrix(matrix.T if options.transpose else matrix, names, account, [])
+                matrix = np.where(np.isnan(matrix), np.nan_to_num(other), matrix)
+            parsed = parsed_matrix(matrix, names, container, options.transpose, [])
         except InputError as error:
             raise type(error)(f"{name}{f', matrix {group}' if group else ''}: {error}") from None
         stack.append(replace(parsed, group=group))

@@ -41,7 +41,7 @@ def side_codes(header: Row, sides: Pair) -> Callable[[str], int | None]:
     """What a cell means without looking at the names in its row, or None."""
     known = dict.fromkeys(words.DRAWS, DRAW) | dict.fromkeys(words.UNPLAYED, UNPLAYED)
     pairs = [("first", "second"), ("win", "loss"), ("won", "lost"), ("w", "l")]
-    one, other = sides.markers
+    one = sides.markers[0]
     if one == "white":
         pairs = [("w", "b")]
     elif one in ("home", "host", "h"):
@@ -86,14 +86,17 @@ def read_outcomes(
     sides_fit = not (rows & (by_side == UNKNOWN)).any()
     names_fit = not (rows & (names_only == UNKNOWN)).any()
     clash = is_name & (by_side != UNKNOWN) & (by_side != by_name)
-    if given == ("names",) or (names_fit and not sides_fit):
-        # An item named "tie" won its games, unless the word also stands for draws elsewhere.
-        elsewhere = cells.cells_in(rows & ~is_name & (by_side == DRAW))
-        outcomes, clash = names_only, clash & cells.test(elsewhere.__contains__) & (not given)
-    elif sides_fit and not names_fit:
+    if given == ("names",) or names_fit:
+        # A name is in doubt if the same word marks draws elsewhere, or could be a side throughout.
+        own = {*sides.markers, key(data.header[sides.first]), key(data.header[sides.second])}
+        doubtful = set(cells.cells_in(rows & ~is_name & (by_side == DRAW)))
+        doubtful |= {cell for cell in cells.cells if sides_fit and key(cell) in own}
+        outcomes, clash = names_only, clash & cells.test(doubtful.__contains__) & (not given)
+    elif sides_fit:
         outcomes, clash = by_side, np.zeros_like(clash)
     else:
-        outcomes = np.where(is_name, by_name, by_side)
+        is_absent = (named >= 0) & (by_side < DRAW) & (len(given) < 2)
+        outcomes = np.where(is_name, by_name, np.where(is_absent, UNKNOWN, by_side))
     if (unknown := rows & (outcomes == UNKNOWN)).any():
         row = int(unknown.argmax())
         raise data.error(row, column, _not_understood(data, column, sides, row, given))

@@ -6,6 +6,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from slatersolve.formats.cells import guarded
 from slatersolve.result import plain_number
 
 PathLike: TypeAlias = str | os.PathLike[str]
+_OTHER_DELIMITER = re.compile("[;\t\r|]")
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -68,8 +70,8 @@ def csv_text(rows: Iterable[Iterable[Any]], delimiter: str = ",") -> str:
     quoting = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
     for row in rows:
         cells = [_cell(value) for value in row]
-        # A spreadsheet may split at semicolons or tabs too, and find a formula behind one.
-        risky = any(isinstance(cell, str) and not set(cell).isdisjoint(";\t\r|") for cell in cells)
+        # Quotes keep a reader from taking these for the delimiter.
+        risky = any(isinstance(cell, str) and _OTHER_DELIMITER.search(cell) for cell in cells)
         (quoting if risky else plain).writerow(cells)
     return text.getvalue()
 

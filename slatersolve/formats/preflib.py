@@ -24,6 +24,7 @@ _GRAPHS = ("wmd", "pwg", "wmg", "tog", "mjg")
 _KEY = re.compile(r"#\s*(DATA TYPE|NUMBER ALTERNATIVES|ALTERNATIVE NAME \d+)\s*:", re.IGNORECASE)
 _ORDER = re.compile(r"\d+\s*:\s*[\d{][\d{},\s]*")
 _SLOT = re.compile(r"\s*+(?:\{([^{}]*+)\}|([^{},]++))\s*+(?:,|\Z)")
+_MOST_UNSEEN = 100_000
 _Lines = Iterator[tuple[int, str]]
 
 
@@ -84,7 +85,7 @@ def _header(source: Source, lines: _Lines) -> tuple[_Header, _Lines]:
             first.append((line, text))
             break
         key, _, value = (part.strip() for part in text[1:].partition(":"))
-        key = key.upper()
+        key = " ".join(key.upper().split())
         if key == "DATA TYPE":
             header.kind = value.lower()
         elif key == "NUMBER ALTERNATIVES":
@@ -93,6 +94,8 @@ def _header(source: Source, lines: _Lines) -> tuple[_Header, _Lines]:
             header.voters = _whole(value, source, line)
         elif key.startswith("ALTERNATIVE NAME"):
             _name(header, key.removeprefix("ALTERNATIVE NAME"), value, source, line)
+    if claimed - len(header.names) > max(len(source.data), _MOST_UNSEEN):
+        raise InputError(f"{source.name}: claims {claimed:,} alternatives, far more than it holds")
     if len(header.names) < claimed:  # an alternative need not have a name
         ids = range(claimed) if "0" in header.names else numbered_labels(claimed)
         if not header.names.keys() <= set(map(str, ids)):

@@ -74,10 +74,10 @@ def in_order(names: Iterable[str]) -> list[str]:
 
 
 def folded(name: str) -> str:
-    """What is left of a name without its case, spacing and Unicode form."""
+    """What is left of a name without its case, spacing, Unicode form and final full stop."""
     if name.isascii():
-        return "".join(name.lower().split())
-    return _NOT_SEEN.sub("", unicodedata.normalize("NFKC", name).casefold())
+        return "".join(name.lower().split()).rstrip(".")
+    return _NOT_SEEN.sub("", unicodedata.normalize("NFKC", name).casefold()).rstrip(".")
 
 
 def _lookalikes(labels: Sequence[str]) -> list[str]:
@@ -91,7 +91,7 @@ def _lookalikes(labels: Sequence[str]) -> list[str]:
     for one, other in twins[:_MOST_LOOKALIKES]:
         alike = unicodedata.normalize("NFC", one) == unicodedata.normalize("NFC", other)
         names = f"{one!a} and {other!a}" if alike else f"{quoted(one)} and {quoted(other)}"
-        warnings.append(f"{names} differ only in case, spacing or Unicode form, and are two items")
+        warnings.append(f"{names} differ only in case, spacing or form, but are two items")
     if len(twins) > _MOST_LOOKALIKES:
         warnings.append(f"{amount(len(twins) - _MOST_LOOKALIKES, 'more name')} likewise")
     return warnings

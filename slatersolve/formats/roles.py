@@ -9,6 +9,7 @@ from slatersolve.formats import vocabulary as words
 from slatersolve.formats.cells import is_number, is_value, key, listed
 from slatersolve.formats.grid import Row
 from slatersolve.formats.layout import Layout
+from slatersolve.formats.matrix_names import is_counter
 from slatersolve.formats.options import ReadOptions
 from slatersolve.formats.outcomes import side_codes
 from slatersolve.formats.table import column_name, find_column
@@ -78,15 +79,21 @@ def find_roles(layout: Layout, header: Row, options: ReadOptions) -> Roles:
     if roles.weight is None:
         roles = replace(roles, weight=_first(words.find_words(free, words.WEIGHTS)))
     if roles.count is None:
-        roles = replace(roles, count=_first(words.find_words(free, words.COUNTS)))
+        counts = words.find_words(free, words.COUNTS)
+        roles = replace(roles, count=_first([k for k in counts if not _numbers_rows(layout, k)]))
     if roles.ordered:
         flags = words.find_words(free, [*words.DRAW_FLAGS, "result", "outcome"])
         roles = replace(roles, draw_flag=_first([k for k in flags if _is_flag(layout, k)]))
     return roles
 
 
-def unused_numbers(layout: Layout, roles: Roles) -> list[str]:
-    """A warning where the only other column of an edge list could be its weights."""
+def doubts_about_weights(layout: Layout, roles: Roles) -> list[str]:
+    """A warning where an edge list's third column may not be what it was taken for."""
+    if not any(roles.header) and roles.weight is not None:
+        cells = {row[roles.weight] for row in (layout.top, *layout.below) if row[0] != row[1]}
+        if "0" in cells and cells <= {"0", "1", "0.5"}:
+            how = "--sides 1 2 --winner 3 --outcomes 1,0,0.5"
+            return [f"column 3 was read as weights; if it holds results, pass {how}"]
     spare = [k for k in range(len(roles.header)) if k not in roles.columns()]
     if not roles.ordered or len(roles.header) != 3 or spare != [2]:
         return []
@@ -97,47 +104,46 @@ def unused_numbers(layout: Layout, roles: Roles) -> list[str]:
 
 
 def _players(layout: Layout, header: Row, options: ReadOptions) -> Roles:
-    def column(given: str) -> int:
-        return find_column(header, given, layout.grid.name)
+    def columns(*given: str | None) -> list[int]:
+        return [find_column(header, name, layout.grid.name) for name in given if name]
 
-    scores = (column(options.scores[0]), column(options.scores[1])) if options.scores else None
-    results = words.find_results(header)
-    if options.loser:
-        winners = (
-            [column(options.winner)] if options.winner else words.find_words(header, ["winner"])
-        )
-        if not winners:
-            raise InputError(f"{layout.grid.name}: --loser needs --winner too")
-        return Roles(header, Pair(winners[0], column(options.loser), ("", "")), True, scores=scores)
-    outcomes = (
-        [column(options.winner)] if options.winner else words.find_words(header, words.OUTCOMES)
-    )
-    if scores and not options.winner:
-        outcomes = []
+    points, winner = columns(*options.scores), columns(options.winner)
+    scores = (points[0], points[1]) if points else None
     sides = words.find_sides(header)
-    if options.sides:
-        given = (column(options.sides[0]), column(options.sides[1]))
-        sides = [pair for pair in sides if pair[:2] == given] or [Pair(*given, ("", ""))]
-        results = []
-    elif options.winner and not any(pair.first == outcomes[0] for pair in results):
-        results = []
-        if not sides and (losers := words.find_words(header, ["loser"])):
-            results = [Pair(outcomes[0], losers[0], ("", ""))]
-    sided = _sided(layout, header, sides, outcomes, scores, strict=bool(results))
-    if sided:
+    if given := columns(*options.sides):
+        known = [pair for pair in sides if [pair.first, pair.second] == given]
+        sides = known or [Pair(given[0], given[1], ("", ""))]
+    result = None if given else _winner_and_loser(header, winner, columns(options.loser))
+    outcomes = winner or ([] if scores else words.find_words(header, words.OUTCOMES))
+    sided = _sided(layout, header, sides, outcomes, scores, strict=result is not None)
+    if sided and not options.loser:
         return sided
-    if results:
-        found = words.find_scores(header, results[0].markers) if options.margins else None
-        is_new = found and found[:2] != results[0][:2]
-        return Roles(
-            header, results[0], True, scores=scores or (found[:2] if found and is_new else None)
-        )
+    if result:
+        own_scores = _scores_of(header, result) if options.margins else None
+        return Roles(header, result, True, scores=scores or own_scores)
     is_edges = options.shape == "edges" or (not any(header) and len(header) < 4)
-    if is_edges and len(header) > 1 and not options.sides:
+    if is_edges and len(header) > 1 and not (given or winner or options.loser):
         weight = 2 if len(header) == 3 or (len(header) > 3 and not any(header)) else None
         return Roles(header, Pair(0, 1, ("tail", "head")), True, weight=weight)
-    known = f"among {listed(header, 30)}" if any(header) else "without a header"
-    raise InputError(f"{layout.grid.name}: cannot tell who won {known}; {HOW_TO_NAME}")
+    where = f"among {listed(header, 30)}" if any(header) else "without a header"
+    raise InputError(f"{layout.grid.name}: cannot tell who won {where}; {HOW_TO_NAME}")
+
+
+def _winner_and_loser(header: Row, winner: list[int], loser: list[int]) -> Pair | None:
+    """The usual pair of columns, as far as it agrees with those that the options name."""
+    for pair in words.find_results(header):
+        if winner in ([], [pair.first]) and loser in ([], [pair.second]):
+            return pair
+    if not winner and not loser:
+        return None
+    winner = winner or words.find_words(header, ["winner"])
+    loser = loser or words.find_words(header, ["loser"])
+    return Pair(winner[0], loser[0], ("", "")) if winner and loser and winner != loser else None
+
+
+def _scores_of(header: Row, sides: Pair) -> tuple[int, int] | None:
+    found = words.find_scores(header, sides.markers)
+    return found[:2] if found and found[:2] != sides[:2] else None
 
 
 def _sided(
@@ -151,8 +157,7 @@ def _sided(
     """The two sides, and the winner column that makes the most sense with them."""
     best, best_fit = None, (-1.0, False)
     for pair in sides:
-        found = words.find_scores(header, pair.markers)
-        own_scores = scores or (found[:2] if found and found[:2] != pair[:2] else None)
+        own_scores = scores or _scores_of(header, pair)
         fits = {k: _fit(layout, header, pair, k) for k in outcomes if k not in pair[:2]}
         outcome = max(fits, key=fits.__getitem__, default=None)
         fit = fits.get(outcome, 0.0) if outcome is not None else 0.0
@@ -180,6 +185,11 @@ def _fit(layout: Layout, header: Row, pair: Pair, outcome: int) -> float:
             else:
                 understood += 0.99 * (codes(cell) is not None)
     return understood / total if total else 0.0
+
+
+def _numbers_rows(layout: Layout, column: int) -> bool:
+    """Whether a first column, such as `n`, merely runs 1, 2, 3."""
+    return column == 0 and len(layout.below) > 1 and is_counter([row[0] for row in layout.below])
 
 
 def _is_flag(layout: Layout, column: int) -> bool:

@@ -16,14 +16,18 @@ from slatersolve.formats.grid import Grid
 from slatersolve.formats.layout import Layout, find_layout
 from slatersolve.formats.matrix import read_matrix
 from slatersolve.formats.options import ReadOptions
-from slatersolve.formats.reading import Parsed, in_order, two_readings
+from slatersolve.formats.places import choice_columns, is_ranking, ranking_column
+from slatersolve.formats.reading import Parsed, amount, in_order, two_readings
 from slatersolve.formats.roles import HOW_TO_NAME
-from slatersolve.formats.scores import read_scores, text_columns
+from slatersolve.formats.score_tables import text_columns
+from slatersolve.formats.scores import read_scores
 from slatersolve.formats.signs import first_row_is_header, is_matrix
 from slatersolve.formats.table import Table
 
 GAME_OPTIONS = ("winner", "loser", "sides", "scores", "outcomes", "margins")
 SCORE_OPTIONS = ("item", "task", "value", "lower_is_better", "metrics")
+COLUMN_OPTIONS = (*GAME_OPTIONS, *SCORE_OPTIONS, "group_by", "weight", "count", "columns", "ignore")
+_MOST_FOOTERS = 10
 _TableReader = Callable[[Table, ReadOptions, str], Parsed]
 
 
@@ -47,14 +51,37 @@ def read_grid(grid: Grid, options: ReadOptions, is_edge_file: bool = False) -> l
         refuse_options(grid.name, "a matrix", options, *GAME_OPTIONS, *SCORE_OPTIONS, *others)
         return [read_matrix(layout, header, options)]
     refuse_options(grid.name, "ballots or scores", options, *GAME_OPTIONS, "blanks")
-    table = layout.table(header)
+    return _read_table(layout.table(header), shape, options, layout.container)
+
+
+def _read_table(
+    table: Table, shape: str | None, options: ReadOptions, container: str
+) -> list[Parsed]:
+    table, footnotes = _without_footer(table)
     reader = _table_reader(table, shape, options)
     if reader is read_scores:
-        refuse_options(grid.name, "a score table", options, "weight", "count")
+        refuse_options(table.name, "a score table", options, "weight", "count")
     else:
-        refuse_options(grid.name, "ballots", options, *SCORE_OPTIONS, "transpose")
-    groups = _groups(table, options)
-    return [replace(reader(rows, options, layout.container), group=name) for name, rows in groups]
+        refuse_options(table.name, "ballots", options, *SCORE_OPTIONS, "transpose")
+    found = ((name, reader(rows, options, container)) for name, rows in _groups(table, options))
+    return [replace(one, group=name, warnings=[*footnotes, *one.warnings]) for name, one in found]
+
+
+def _without_footer(table: Table) -> tuple[Table, list[str]]:
+    """The table without the totals, averages and notes below it, and a warning for each."""
+    kept = len(table.rows)
+    warnings: list[str] = []
+    while kept > 1 and any(table.header) and len(warnings) < _MOST_FOOTERS:
+        first, *others = filter(None, table.rows[kept - 1])
+        is_note = not others and " " in first and len(table.header) > 2
+        is_note = (
+            is_note and not any(first in row for row in table.rows[: kept - 1]) and ">" not in first
+        )
+        if not is_note and not (key(first) in words.SUMMARIES and all(map(is_value, others))):
+            break
+        kept -= 1
+        warnings.append(f"left out {table.unit} {table.lines[kept]}, {quoted(first)}, as a footer")
+    return table.where(range(kept)), warnings
 
 
 def refuse_options(name: str, what: str, options: ReadOptions, *unfit: str) -> None:
@@ -76,17 +103,19 @@ def _evident_shape(
         return "matrix"
     if header:
         return "games" if words.names_a_game_log(layout.top) else None
-    if ballot_tables.ranking_column(rows) is not None:
+    if ranking_column(rows) is not None:
         return None
     is_weighted = width == 3 and 2 * sum(is_value(row[2]) for row in rows) > len(rows)
     same_items = (
         len(rows) > 1 and len({frozenset(row) for row in rows}) == 1 and len(set(rows[0])) == width
     )
-    if width == 2 or (is_weighted and not same_items):
+    has_fractions = any(is_number(c) and not c.lstrip("-").isdecimal() for r in rows for c in r[:2])
+    is_matrix_like = has_fractions and all(is_value(cell) for row in rows for cell in row)
+    if (width == 2 or (is_weighted and not same_items)) and not is_matrix_like:
         return "edges"
     raise two_readings(
         name,
-        f"a table of {width} column{'s' * (width > 1)} that has no header and is not a square matrix",
+        f"a table of {amount(width, 'column')} without a header, and not a square matrix",
         {
             "names, best first": "--format choices",
             "each item's place": "--format ballots",
@@ -112,10 +141,10 @@ def _table_reader(table: Table, shape: str | None, options: ReadOptions) -> _Tab
     if shape == "scores":
         return read_scores
     free = ballot_tables.open_columns(table, options)
-    choices = ballot_tables.choice_columns(table.header)
+    choices = choice_columns(table.header)
     if shape == "choices" or (choices and text_columns(table, choices)):
         return ballot_tables.read_choices
-    column = ballot_tables.ranking_column([[row[k] for k in free] for row in table.rows[:300]])
+    column = ranking_column([[row[k] for k in free] for row in table.rows[:300]])
     if column is not None:
         return partial(ballot_tables.read_rankings, column=free[column])
     if shape == "ballots":
@@ -135,11 +164,9 @@ def _ranks_or_scores(table: Table, options: ReadOptions) -> _TableReader:
     has_items = any(
         words.is_one_of(header[k], words.ITEMS) and key(header[k]) != "name" for k in texts
     )
-    ranked = [ballot_tables.is_ranking([row[k] for k in columns], len(columns)) for row in rows]
+    ranked = [is_ranking([row[k] for k in columns], len(columns)) for row in rows]
     across = len(columns) > 1 and sum(ranked) >= (0.5 if has_voters else 0.9) * len(rows)
-    down = len(rows) > 2 and all(
-        ballot_tables.is_ranking(table.cells(k), len(table.rows)) for k in columns
-    )
+    down = len(rows) > 2 and all(is_ranking(table.cells(k), len(table.rows)) for k in columns)
     if across and (has_voters or not (has_items or (down and texts))):
         return ballot_tables.read_ranks
     voters = {"ballots, a voter a row and 1 best": "--format ballots"}
@@ -169,7 +196,7 @@ def _refuse_unnamed_games(table: Table, texts: list[int], numbers: list[int]) ->
         for other in names
         if one < other and 3 * len(names[one] & names[other]) >= len(names[one])
     ]
-    if shared or not numbers:
+    if shared or not numbers or (words.find_sides(table.header) and len(texts) > 1):
         hint = ""
         if shared:
             one, other = (quoted(table.header[k]) for k in shared[0])

@@ -73,7 +73,7 @@ def parquet_grid(source: Source) -> Grid:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         if sum(g.total_byte_size for g in groups) > MAX_BYTES or file.metadata.num_rows > MAX_ARCS:
             raise TooLargeError(
-                f"{source.name}: past the limit of {MAX_BYTES:,} bytes, unpacked, or {MAX_ARCS:,} rows"
+                f"past the limit of {MAX_BYTES:,} bytes, unpacked, or {MAX_ARCS:,} rows"
             )
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
         names = sorted(file.schema_arrow.names, key=lambda name: name not in index)

@@ -57,7 +57,8 @@ VOTERS = _words(
     "annotator juror reviewer starttime completiontime lastmodifiedtime submittedat username"
 )
 PLACES = _words("rank position place pos ranking")
-SUMMARIES = _words("average avg mean total totals overall sum median")
+TOTALS = _words("total totals sum grandtotal")
+SUMMARIES = [*TOTALS, *_words("average avg mean overall median")]
 NOT_TASKS = _words("rank id index year params parameters size no unnamed")
 COSTS = _words(
     "loss error err rmse mse mae wer cer perplexity ppl latency time runtime seconds cost price"

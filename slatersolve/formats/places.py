@@ -1,0 +1,62 @@
+"""How forms write a place on a ballot, in a cell or in a column's name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from slatersolve.formats.cells import is_missing, is_number, key, loose_number
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_CHOICE = r"(?:choice|rank|ranking|preference|pref|place|pick|position|priority)"
+_PLACE = re.compile(rf"{_CHOICE}?(\d{{1,4}})(?:st|nd|rd|th)?{_CHOICE}?")
+_SPELLED = re.compile(rf"({'|'.join(_ORDINALS)}){_CHOICE}?")
+_REMARKED = re.compile(r"(\d{1,4})\s*(?:\(.*\)|[-=:] \D*)")
+BRACKETED = re.compile(r"[^\[]*\[(.+)\]")
+
+
+def place_in(cell: str) -> float | None:
+    """The place in a cell such as 2, 2nd, Second choice or `1 (best)`."""
+    if match := _REMARKED.fullmatch(cell):
+        return float(match[1])
+    if is_number(cell):
+        place = loose_number(cell)
+        return place if place is not None and place % 0.5 == 0 else None
+    if match := _PLACE.fullmatch(key(cell)):
+        return float(match[1])
+    spelled = _SPELLED.fullmatch(key(cell))
+    return _ORDINALS.index(spelled[1]) + 1.0 if spelled else None
+
+
+def is_ranking(cells: Sequence[str], size: int) -> bool:
+    """Whether cells are places among `size` items: 1, 2, 2, 4 or 1, 2, 2, 3 or 1, 2.5, 2.5, 4."""
+    found = [place_in(cell) for cell in cells if not is_missing(cell)]
+    places = sorted(place for place in found if place is not None)
+    in_step = all(
+        1 <= place <= k + 1 + (places.count(place) - 1) / 2 for k, place in enumerate(places[:50])
+    )
+    return len(places) == len(found) and in_step and max(places, default=0) <= size
+
+
+def choice_columns(header: Sequence[str]) -> list[int]:
+    """The columns named 1st choice, 2nd choice and so on, in that order."""
+    places = {k: place_in(bracketed(name)) for k, name in enumerate(header)}
+    found = sorted((place, k) for k, place in places.items() if place is not None)
+    is_series = [place for place, _ in found] == list(range(1, len(found) + 1))
+    return [k for _, k in found] if is_series and len(found) > 1 else []
+
+
+def ranking_column(rows: Sequence[Sequence[str]]) -> int | None:
+    """The one column whose cells are whole ballots: `A > B > C`, or `A;B;C;` from a form."""
+    found = []
+    for k, cells in enumerate(zip(*rows, strict=True)):
+        filled = [cell for cell in cells if cell]
+        marked = sum((">" in cell and "<" not in cell) or cell.endswith(";") for cell in filled)
+        if 2 * marked > len(filled):
+            found.append(k)
+    return found[0] if len(found) == 1 else None
+
+
+def bracketed(name: str) -> str:
+    match = BRACKETED.fullmatch(name)
+    return match[1].strip() if match else name
