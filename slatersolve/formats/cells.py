@@ -78,7 +78,7 @@ def text_of(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+        return repr(float(value)).removesuffix(".0")
     if isinstance(value, list | tuple) or is_array(value):  # a ballot, with its ties
         levels = (level if isinstance(level, list | tuple | set) else [level] for level in value)
         return " > ".join(" = ".join(map(_ballot_name, level)) for level in levels)

@@ -14,15 +14,20 @@ from slatersolve.formats.source import Source
 
 _NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "bar-separated", ",": "CSV", " ": "text"}
 _ENDS_IN_DECIMAL_COMMAS = re.compile(r"[^,\s]+\s+[^,\s]+(\s+\d+(,\d+)?)+|\d+(,\d+)?(\s+[\d,]+)+")
+# What networkx's write_edgelist puts after an arc.
+_ATTRIBUTES = re.compile(r" \{(?:'weight': (?:np\.\w+\()?([^\s,(){}]+)\)?)?\}$")
 _MAX_CELL = 2**24
 
 
 def delimited_grid(source: Source, container: str | None = None) -> Grid:
     delimiter = "\t" if container == "tsv" else _delimiter(source)
-    split_on_spaces = delimiter == " " and b'"' not in source.data
+    has_attributes = delimiter == " " and bool(_ATTRIBUTES.search(source.head[-1]))
+    split_on_spaces = has_attributes or (delimiter == " " and b'"' not in source.data)
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))  # logs may hold whole prompts
 
     def rows() -> Iterator[Row]:
+        if has_attributes:
+            return (_ATTRIBUTES.sub(r" \1", line).split() for line in source.text())
         if split_on_spaces:
             return map(str.split, source.text())
         return _reader(source.text(), delimiter)  # type: ignore[no-any-return]

@@ -90,18 +90,10 @@ class _Log:
         kept = played[~own]
         games = self._games(kept, np.cumsum(present) - 1).merged(len(labels))
         relation = Relation.from_evidence(games, labels)
-        is_graph = (
-            self.roles.ordered and self.roles.weight is not None and len(kept) == len(games.counts)
-        )
-        if is_graph and self.roles.count is None and not games.drawn.any():
+        is_weighted_graph = self.roles.ordered and self.roles.weight is not None
+        if is_weighted_graph and games.counts.sum() == len(games.counts) and not games.drawn.any():
             relation.evidence = None  # totals per pair, not games that could be drawn again
-        warnings = list(self.warnings)
-        loops = played[own][self.weights[played[own]] > 0]
-        if len(loops):
-            name = quoted(self.labels[self.first[loops[0]]])
-            place = f" on {self.data.place(int(loops[0]))}" if group is None else ""
-            skipped = amount(len(loops), "row")
-            warnings.append(f"skipped {skipped} of an item against itself, such as {name}{place}")
+        warnings = self.warnings + self._against_itself(played[own], with_line=group is None)
         tallies = [
             amount(games.counts.sum(), "comparison"),
             amount(games.counts[games.drawn].sum(), "draw"),
@@ -111,6 +103,15 @@ class _Log:
             tallies[-1] += f" ({len(listed) - len(played):,} not played)"
         return Parsed(relation, self._account(), tallies, warnings, group)
 
+    def _against_itself(self, rows: Ints, with_line: bool) -> list[str]:
+        rows = rows[self.weights[rows] > 0]  # a loop of no weight only lists its item
+        if not len(rows):
+            return []
+        name = quoted(self.labels[self.first[rows[0]]])
+        place = f" on {self.data.place(int(rows[0]))}" if with_line else ""
+        skipped = amount(len(rows), "row")
+        return [f"skipped {skipped} of an item against itself, such as {name}{place}"]
+
     def _account(self) -> str:
         is_edges = self.roles.ordered and self.roles.sides.markers in words.ARC_MARKERS
         kind = "edge list" if is_edges else "game log"
@@ -118,11 +119,8 @@ class _Log:
         return f"{kind} ({self.layout.container}; {self.roles.describe()}{margins})"
 
     def _games(self, rows: Ints, number: Ints) -> Games:
-        first, second, outcomes = (
-            number[self.first[rows]],
-            number[self.second[rows]],
-            self.outcomes[rows],
-        )
+        first, second = number[self.first[rows]], number[self.second[rows]]
+        outcomes = self.outcomes[rows]
         drawn = outcomes == DRAW
         swap = (outcomes == SECOND) | (drawn & (first > second))
         winners, losers = np.where(swap, second, first), np.where(swap, first, second)
@@ -136,11 +134,8 @@ class _Log:
         whole = rows & has_one & has_other
         if broken.any():
             row = int(broken.argmax())
-            if (
-                whole[row:].any()
-                or not whole.any()
-                or data[one][row] in data[other].cells_in(whole)
-            ):
+            is_footer = whole.any() and not whole[row:].any()
+            if not is_footer or data[one][row] in data[other].cells_in(whole):
                 raise data.error(row, other if has_one[row] else one, "the name is missing")
             self.warnings.append(f"skipped the rows from {data.place(row)} on, which hold no game")
         return whole
@@ -187,18 +182,18 @@ class _Log:
         if (flag := self.roles.draw_flag) is not None:
             is_yes_or_no = key(self.roles.header[flag]) in words.DRAW_FLAGS
             draws = {*words.DRAWS, *(words.YES if is_yes_or_no else ())}
-            outcomes[self.data[flag].test(lambda cell: key(cell.removesuffix(".0")) in draws)] = (
-                DRAW
-            )
+            drawn = self.data[flag].test(lambda cell: key(cell.removesuffix(".0")) in draws)
+            outcomes[drawn] = DRAW
         return outcomes
 
     def _weights(self, column: int | None, played: Bools) -> Floats:
         if column is None:
             return np.broadcast_to(1.0, len(played))
         parse = self.layout.notation.weight
-        if any(self.roles.header) and self.layout.grid.blocks is None:
+        if any(self.roles.header) and not self.layout.grid.is_records:
             return self.data.numbers(column, played, parse)
-        return self.data.numbers(column, played, lambda cell: parse(cell or "1"))  # `a b [weight]`
+        # A bare edge list or a record may leave its weight out.
+        return self.data.numbers(column, played, lambda cell: parse(cell or "1"))
 
     def _margins(self, leads: Floats | None, played: Bools) -> Floats:
         decided = played & (self.outcomes != DRAW)

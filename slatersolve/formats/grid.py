@@ -30,6 +30,7 @@ class Grid:
     unit: str = "line"
     decimal: str = "."
     blocks: ColumnBlocks | None = None
+    is_records: bool = False
 
     @classmethod
     def of_rows(cls, name: str, container: str, values: Sequence[Sequence[Any]]) -> Grid:

@@ -23,7 +23,7 @@ from slatersolve.formats.vocabulary import names_a_game_log
 
 def read_data(name: str, container: str, data: Any, options: ReadOptions) -> list[Parsed]:
     if isinstance(data, Mapping):
-        data = json_data.unwrap(name, container, data)
+        data = json_data.unwrap(name, container, data, options)
     if isinstance(data, Grid):
         return read_grid(data, options)
     if hasattr(data, "columns"):

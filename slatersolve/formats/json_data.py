@@ -12,6 +12,8 @@ from slatersolve.errors import InputError, TooLargeError
 from slatersolve.formats import vocabulary as words
 from slatersolve.formats.cells import is_array, key, listed, quoted, text_of
 from slatersolve.formats.grid import ROWS_AT_A_TIME, Grid, Row
+from slatersolve.formats.options import ReadOptions
+from slatersolve.formats.reading import two_readings
 from slatersolve.formats.source import Source
 
 # Numbers stay text, as in any other file, so that the name 1.10 is not 1.1.
@@ -31,17 +33,11 @@ def is_json(source: Source) -> bool:
 
 def parse_json(source: Source) -> Any:
     """The value in the file, or a grid if it has a record on each line."""
-    first = source.head[0].strip()
-    is_lines = first[0] + first[-1] in ("{}", "[]") and (
-        len(source.head) > 1 or source.suffix == ".jsonl"
-    )
-    if is_lines and first[0] == "{":
+    first, last = source.head[0].strip(), source.head[-1].strip()
+    is_lines = len(source.head) > 1 or source.suffix == ".jsonl"
+    if is_lines and first[0] + first[-1] == "{}":
         return _lines_grid(source)
-    if (
-        is_lines
-        and source.head[-1].strip()[0] == "["
-        and source.head[-1].count("[") == source.head[-1].count("]")
-    ):
+    if is_lines and all(_is_whole_list(line) for line in (first, last)):
         return [_decode(source, text, k) for k, text in enumerate(source.text()) if text.strip()]
     return _decode(source, source.text().read(), 0)
 
@@ -57,10 +53,11 @@ def records_grid(name: str, container: str, records: Sequence[Any]) -> Grid:
             block = records[start : start + ROWS_AT_A_TIME]
             yield [[record.get(keys[k]) for record in block] for k in wanted]
 
-    return Grid.of_columns(name, container, list(map(text_of, keys)), blocks)
+    grid = Grid.of_columns(name, container, list(map(text_of, keys)), blocks)
+    return replace(grid, is_records=True)
 
 
-def unwrap(name: str, container: str, data: Mapping[Any, Any]) -> Any:
+def unwrap(name: str, container: str, data: Mapping[Any, Any], options: ReadOptions) -> Any:
     """The grid or list that an object holds."""
     lists = {
         k: value for k, value in data.items() if isinstance(value, list | tuple) or is_array(value)
@@ -76,7 +73,7 @@ def unwrap(name: str, container: str, data: Mapping[Any, Any]) -> Any:
     if "nodes" in lists and (arcs := lists.get("links", lists.get("edges"))) is not None:
         return _node_link(name, data, arcs)
     if data and all(isinstance(value, Mapping) for value in data.values()):
-        return _nested(name, container, data)
+        return _nested(name, container, data, options)
     if len(lists) == 1:
         return list(*lists.values())
     if len(lists) == len(data) and len({len(values) for values in lists.values()}) == 1:
@@ -89,6 +86,10 @@ def unwrap(name: str, container: str, data: Mapping[Any, Any]) -> Any:
         f"{name}: an object with the keys ({listed(map(text_of, data))}) is no known shape; "
         'give a list of records or rows, or {"labels": [...], "matrix": [[...]]}'
     )
+
+
+def _is_whole_list(line: str) -> bool:
+    return line[0] + line[-1] == "[]" and line.count("[") == line.count("]")
 
 
 def _is_row(value: Any) -> bool:
@@ -104,11 +105,16 @@ def _node_link(name: str, graph: Mapping[Any, Any], arcs: Sequence[Any]) -> list
     return [*arcs, *({"source": node, "target": node, "weight": 0} for node in nodes)]
 
 
-def _nested(name: str, container: str, data: Mapping[Any, Any]) -> Grid:
+def _nested(name: str, container: str, data: Mapping[Any, Any], options: ReadOptions) -> Grid:
     """`{"a": {"b": 3}}` is a over b; any other object of objects is a table."""
     inner = list(dict.fromkeys(chain.from_iterable(data.values())))
     if words.names_a_game_log(list(map(text_of, data))):  # as pandas writes by default
         rows = [list(data), *([column.get(k) for column in data.values()] for k in inner)]
+    elif len(data) > 1 and all(row.keys() == data.keys() for row in data.values()):
+        if options.shape is None and not options.transpose:
+            readings = {"rows": "--format matrix", "columns, as pandas writes": "--transpose"}
+            raise two_readings(name, "the outer key of this square is unclear", readings)
+        rows = [[None, *inner], *([item, *map(row.get, inner)] for item, row in data.items())]
     elif not set(inner).isdisjoint(data) or len(data) == 1:
         arcs = ([one, other, weight] for one, row in data.items() for other, weight in row.items())
         rows = [["source", "target", "weight"], *([a, b, w or 0] for a, b, w in arcs)]
@@ -165,4 +171,4 @@ def _lines_grid(source: Source) -> Grid:
 
     header: Row = list(map(text_of, keys))
     grid = Grid.of_columns(source.name, "JSON Lines", header, blocks)
-    return replace(grid, unit="line")
+    return replace(grid, unit="line", is_records=True)

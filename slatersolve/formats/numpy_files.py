@@ -44,12 +44,11 @@ def load_npy(source: Source) -> Any:
 
 def read_npz(source: Source, options: ReadOptions) -> list[Parsed]:
     with open_archive(source) as archive, damage_reported(source, "npz"):
-        arrays = {
-            name.removesuffix(".npy"): load_npy(
-                Source(f"{source.name}, {name}", archive.read(name))
-            )
+        members = {
+            name: Source(f"{source.name}, {name}", archive.read(name))
             for name in archive.namelist()
         }
+    arrays = {name.removesuffix(".npy"): load_npy(member) for name, member in members.items()}
     if {"format", "shape", "data"} <= arrays.keys():
         return [_read_sparse(source, arrays, options)]
     labels = arrays.pop("labels", None)
@@ -61,14 +60,7 @@ def read_npz(source: Source, options: ReadOptions) -> list[Parsed]:
         raise InputError(
             f"{source.name}: needs {wanted} among the arrays {listed(arrays)}; choose with --sheet"
         )
-    given = (
-        None
-        if labels is None
-        else [
-            text_of(name.decode(errors="replace") if isinstance(name, bytes) else name)
-            for name in labels.ravel().tolist()
-        ]
-    )
+    given = None if labels is None else list(map(_label, labels.ravel().tolist()))
     return read_array(source.name, "npz", arrays[names[0]], given, options)
 
 
@@ -101,6 +93,10 @@ def read_array(
             raise type(error)(f"{name}{f', matrix {group}' if group else ''}: {error}") from None
         stack.append(replace(parsed, group=group))
     return stack
+
+
+def _label(value: Any) -> str:
+    return text_of(value.decode(errors="replace") if isinstance(value, bytes) else value)
 
 
 def _read_sparse(source: Source, arrays: dict[str, Any], options: ReadOptions) -> Parsed:

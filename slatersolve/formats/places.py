@@ -11,6 +11,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 _CHOICE = r"(?:choice|rank|ranking|preference|pref|place|pick|position|priority)"
 _PLACE = re.compile(rf"{_CHOICE}?(\d{{1,4}})(?:st|nd|rd|th)?{_CHOICE}?")
 _SPELLED = re.compile(rf"({'|'.join(_ORDINALS)}){_CHOICE}?")
+_ASKED = re.compile(rf"\b({'|'.join(_ORDINALS)}|\d+(st|nd|rd|th)) {_CHOICE}\b", re.IGNORECASE)
 _REMARKED = re.compile(r"(\d{1,4})\s*(?:\(.*\)|[-=:] \D*)")
 BRACKETED = re.compile(r"[^\[]*\[(.+)\]")
 
@@ -40,7 +41,8 @@ def is_ranking(cells: Sequence[str], size: int) -> bool:
 
 def choice_columns(header: Sequence[str]) -> list[int]:
     """The columns named 1st choice, 2nd choice and so on, in that order."""
-    places = {k: place_in(bracketed(name)) for k, name in enumerate(header)}
+    asked = (match[0] if (match := _ASKED.search(name)) else name for name in header)
+    places = {k: place_in(bracketed(name)) for k, name in enumerate(asked)}
     found = sorted((place, k) for k, place in places.items() if place is not None)
     is_series = [place for place, _ in found] == list(range(1, len(found) + 1))
     return [k for _, k in found] if is_series and len(found) > 1 else []

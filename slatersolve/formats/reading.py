@@ -74,9 +74,9 @@ def in_order(names: Iterable[str]) -> list[str]:
 
 
 def folded(name: str) -> str:
-    """What is left of a name without its case, spacing, Unicode form and final full stop."""
+    """What is left of a name without its case, spacing, Unicode form and final . or .0"""
     if name.isascii():
-        return "".join(name.lower().split()).rstrip(".")
+        return "".join(name.lower().split()).rstrip(".").removesuffix(".0")
     return _NOT_SEEN.sub("", unicodedata.normalize("NFKC", name).casefold()).rstrip(".")
 
 

@@ -81,6 +81,8 @@ def find_roles(layout: Layout, header: Row, options: ReadOptions) -> Roles:
     if roles.count is None:
         counts = words.find_words(free, words.COUNTS)
         roles = replace(roles, count=_first([k for k in counts if not _numbers_rows(layout, k)]))
+    if roles.count is not None and not options.count and words.find_words(free, ["losses"]):
+        raise InputError(f"{name}: a row holds wins and losses; give each direction its own row")
     if roles.ordered:
         flags = words.find_words(free, [*words.DRAW_FLAGS, "result", "outcome"])
         roles = replace(roles, draw_flag=_first([k for k in flags if _is_flag(layout, k)]))
@@ -120,7 +122,8 @@ def _players(layout: Layout, header: Row, options: ReadOptions) -> Roles:
         return sided
     if result:
         own_scores = _scores_of(header, result) if options.margins else None
-        return Roles(header, result, True, scores=scores or own_scores)
+        weight = 2 if result.markers in words.LETTER_MARKERS else None
+        return Roles(header, result, True, scores=scores or own_scores, weight=weight)
     is_edges = options.shape == "edges" or (not any(header) and len(header) < 4)
     if is_edges and len(header) > 1 and not (given or winner or options.loser):
         weight = 2 if len(header) == 3 or (len(header) > 3 and not any(header)) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from slatersolve.errors import InputError
 from slatersolve.formats import vocabulary as words
@@ -14,6 +14,7 @@ from slatersolve.formats.options import ReadOptions
 from slatersolve.formats.reading import in_order, two_readings
 from slatersolve.formats.table import Table, column_name
 
+_NAME_WORDS = words.ITEMS + words.TASKS + words.VOTERS
 SPREAD = re.compile(r"\s*(?:±|\+/-|\+-).*|[*\u2020]+$")
 
 
@@ -59,7 +60,7 @@ def _long_columns(table: Table, options: ReadOptions) -> tuple[int, int, int] | 
     numbers = [k for k in free if k not in names and (k or key(header[k]) or not any(header))]
     repeats = {k: len(set(table.cells(k))) < len(table.rows) for k in names if k is not None}
     is_crossed = len(names) > 1 and all(repeats.values()) and bool(numbers)
-    is_named_so = item is not None and task is not None and repeats[item]
+    is_named_so = item is not None and task is not None and (repeats[item] or len(header) == 3)
     if not (options.task or options.value or is_crossed or is_named_so):
         return None
     others = [k for k in texts if k not in (item, task)]
@@ -138,22 +139,14 @@ def _is_no_task(name: str) -> bool:
 def _name_column(table: Table, options: ReadOptions) -> int | None:
     if options.item:
         return table.column(options.item)
-    taken = table.matching(options.ignore) + table.matching(
-        [options.group_by] if options.group_by else []
-    )
-    free = [k for k in range(len(table.header)) if k not in taken]
+    header = table.header
+    free = open_columns(table, replace(options, columns=()))
     texts = text_columns(table, free)
-    known = [
-        k
-        for k in free
-        if words.is_one_of(table.header[k], words.ITEMS + words.TASKS + words.VOTERS)
-    ]
+    known = [k for k in free if words.is_one_of(header[k], _NAME_WORDS)]
     candidates = [k for k in known if k in texts] or texts or known[:1]
     if len(candidates) > 1:
-        readings = {
-            f"{column_name(table.header, k)}": f"--item {quoted(table.header[k] or str(k + 1))}"
-            for k in candidates[:5]
-        }
+        names = [quoted(header[k]) if header[k] else str(k + 1) for k in candidates[:5]]
+        readings = {name: f"--item {name}" for name in names}
         raise two_readings(table.name, "this score table's column of items is unclear", readings)
     is_index = any(table.header) and not table.header[0]
     return candidates[0] if candidates else 0 if is_index else None

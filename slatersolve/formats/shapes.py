@@ -105,13 +105,7 @@ def _evident_shape(
         return "games" if words.names_a_game_log(layout.top) else None
     if ranking_column(rows) is not None:
         return None
-    is_weighted = width == 3 and 2 * sum(is_value(row[2]) for row in rows) > len(rows)
-    same_items = (
-        len(rows) > 1 and len({frozenset(row) for row in rows}) == 1 and len(set(rows[0])) == width
-    )
-    has_fractions = any(is_number(c) and not c.lstrip("-").isdecimal() for r in rows for c in r[:2])
-    is_matrix_like = has_fractions and all(is_value(cell) for row in rows for cell in row)
-    if (width == 2 or (is_weighted and not same_items)) and not is_matrix_like:
+    if _are_arcs(rows):
         return "edges"
     raise two_readings(
         name,
@@ -126,10 +120,25 @@ def _evident_shape(
     )
 
 
+def _are_arcs(rows: list[list[str]]) -> bool:
+    """Whether rows without a header are two names and perhaps a weight."""
+    width = len(rows[0])
+    is_weighted = width == 3 and 2 * sum(is_value(row[2]) for row in rows) > len(rows)
+    if width != 2 and not is_weighted:
+        return False
+    if is_weighted and len(rows) > 1 and len(set(map(frozenset, rows))) == 1:
+        return len(set(rows[0])) < 3  # the same three items in every row are ballots
+    if not all(is_number(row[1]) for row in rows):
+        return True
+    has_fractions = any(is_number(c) and not c.lstrip("-").isdecimal() for r in rows for c in r[:2])
+    are_scores = len(rows) > 1 and not any(is_number(row[0]) for row in rows)
+    return not (has_fractions or are_scores)
+
+
 def _doubting_first_row(layout: Layout, parsed: Parsed, options: ReadOptions) -> Parsed:
     """Warn if an edge list's first row, whose names never return, may be a header."""
     rest = {cell for row in layout.below for cell in row[:2]}
-    names_return = len(rest) <= len(layout.below)
+    names_return = len(rest) <= len(layout.below) or tuple(layout.top) in words.LETTER_MARKERS
     is_apart = rest.isdisjoint(layout.top[:2]) and not any(map(is_number, layout.top))
     if options.header is None and is_apart and names_return and rest:
         doubt = f"{listed(layout.top[:2])} was read as data; if it is a header, pass --header"

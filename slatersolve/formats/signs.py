@@ -142,7 +142,7 @@ def _names_its_rows(layout: Layout) -> bool:
     if not below or (is_number(top[0]) and top[-1]):
         return False
     if not _is_numeric([row[1:] for row in below]):
-        return False
+        return not top[0] and [row[0] for row in below] == top[1:]
     # R's short header, once saved by a spreadsheet, has its empty cell at the end.
     columns = {folded(name) for name in (top[1:] if top[-1] else top) if name}
     names = [row[0] for row in below]

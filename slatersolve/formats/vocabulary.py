@@ -22,6 +22,7 @@ RESULT_MARKERS = _pairs(
     "better/worse preferred/other preferred/rejected dominant/subordinate above/below"
 )
 ARC_MARKERS = _pairs("source/target from/to tail/head src/dst source/destination src/dest")
+LETTER_MARKERS = _pairs("u/v i/j")
 SIDE_MARKERS = _pairs(
     "left/right home/away home/visitor home/visiting home/guest host/guest white/black a/b 1/2 "
     "one/two first/second x/y red/blue h/a i/j"
@@ -100,7 +101,10 @@ def is_one_of(name: str, words: Sequence[str]) -> bool:
 def find_results(header: Sequence[str]) -> list[Pair]:
     """Columns of winners and losers. One letter each is a name only with a stem: WTeamID."""
     pairs = find_pairs(header, RESULT_MARKERS + ARC_MARKERS, NAME_STEMS)
-    return [pair for pair in pairs if len(key(header[pair.first])) > 1]
+    pairs = [pair for pair in pairs if len(key(header[pair.first])) > 1]
+    if len(header) == 3 and key(header[2]) in (*WEIGHTS, "w"):
+        pairs += find_pairs(header, LETTER_MARKERS, [""])
+    return pairs
 
 
 def find_sides(header: Sequence[str]) -> list[Pair]:

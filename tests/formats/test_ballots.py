@@ -22,6 +22,7 @@ ONE_ELECTION = [
     "t3,9,1 (best),2,3 (worst)",
     "id,Q1 - a,Q1 - b,Q1 - c\n7,1,2,3\n8,2,,1\n9,1,2,3\n10,,,",
     "Voter,2nd choice,1st choice,3rd choice\nv1,b,a,c\nv2,a,c,\nv3,b,a,c",
+    "Your first choice?,Your second choice?,Your 3rd choice?\na,b,c\nc,a,\na,b,c",
     "rank1,rank2,rank3,n\na,b,c,2\nc,a,,1",
     f"# DATA TYPE: soi\n# NUMBER ALTERNATIVES: 3\n{NAMES}2: 1, 2, 3\n1: 3,1",
     f"# DATA TYPE: cat\n{NAMES}2: 1,{{}},{{2}},3\n1: {{3}}, {{1}}",

@@ -140,6 +140,20 @@ def test_python_objects(data):
     assert arcs_of(read(data)) == pairs("ab2 bc")
 
 
+@pytest.mark.parametrize(
+    "data", [[("a", "b", np.nan), ("b", "c", 1)], FRAME.assign(weight=[np.nan, 1])]
+)
+def test_a_missing_weight_is_not_taken_for_one(data):
+    with pytest.raises(InputError, match=" 1, column"):
+        read(data)
+
+
+def test_a_full_square_of_dictionaries_has_two_readings():
+    with pytest.raises(InputError, match=r"--format matrix.*--transpose"):
+        read(SQUARE.to_dict())
+    assert arcs_of(read(SQUARE.to_dict(), transpose=True)) == pairs("ab2 bc")
+
+
 def test_read_warns_and_refuses_unknown_options():
     with pytest.warns(UserWarning, match="against itself"):
         read([("a", "b"), ("a", "a")])
