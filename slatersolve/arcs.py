@@ -47,7 +47,7 @@ class Arcs(NamedTuple):
 
     def starts(self, size: int) -> Ints:
         """Where each item's arcs begin, and where the last one's end. Tails must be sorted."""
-        return np.searchsorted(self.tails, np.arange(size + 1))
+        return self.tails.searchsorted(np.arange(size + 1))
 
     def to_matrix(self, size: int) -> Floats:
         """The full matrix. `self` must be merged."""
@@ -61,7 +61,7 @@ class Arcs(NamedTuple):
         return place[self.tails] > place[self.heads]
 
     def cost(self, order: Ints) -> float:
-        return float(self.weights[self.backward(order)].sum())
+        return float(np.add.reduce(self.weights[self.backward(order)]))
 
 
 def positions(order: Ints) -> Ints:
@@ -69,3 +69,7 @@ def positions(order: Ints) -> Ints:
     place = np.empty(len(order), np.int64)
     place[order] = np.arange(len(order))
     return place
+
+
+def is_permutation(order: Ints, size: int) -> bool:
+    return order.shape == (size,) and np.sort(order).tobytes() == np.arange(size).tobytes()

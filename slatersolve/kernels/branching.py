@@ -3,7 +3,7 @@
 import numpy as np
 
 from slatersolve.arrays import Floats
-from slatersolve.kernels.ascent import clipped
+from slatersolve.kernels.sweeps import clipped
 from slatersolve.kernels.jit import inner
 from slatersolve.kernels.model import UNDECIDED, Model, Point
 

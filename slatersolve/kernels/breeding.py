@@ -5,58 +5,40 @@ import numpy as np
 from slatersolve.arrays import Ints, Ints32
 from slatersolve.kernels.chance import below, uniform
 from slatersolve.kernels.insertion import descend
-from slatersolve.kernels.jit import inner, kernel
+from slatersolve.kernels.jit import kernel, leaf
+
+_NARROWEST, _WIDEST = 0.03, 0.2  # the stretch that a father gives, as a share of the order
 
 
 @kernel
-def breed(
-    leads: Ints32, parents: Ints, children: Ints, scores: Ints, state: Ints, mode: int, rate: float
-) -> None:
+def breed(leads: Ints32, parents: Ints, children: Ints, scores: Ints, state: Ints) -> None:
     """Fill `children` with polished crossings of `parents`, which are sorted best first."""
     count, size = parents.shape
-    place = np.empty(size, np.int64)
-    taken = np.empty(size, np.int64)
+    given = np.empty(size, np.int64)
     for index in range(len(children)):
-        one = min(below(state, count), below(state, count))
-        other = min(below(state, count - 1), below(state, count - 1))
-        mother, father, child = parents[one], parents[other + (other >= one)], children[index]
-        if mode == 0:
-            _cross_cycles(mother, father, child, place, state)
-        elif mode == 1:
-            for i in range(size):
-                taken[i] = uniform(state) < rate
-            j = 0
-            for i in range(size):
-                if taken[mother[i]]:
-                    while not taken[father[j]]:
-                        j += 1
-                    child[i] = father[j]
-                    j += 1
-                else:
-                    child[i] = mother[i]
-        else:
-            # each item takes one parent's place
-            keys = np.empty(size)
-            for i in range(size):
-                keys[mother[i]] = i
-            lo = below(state, size) - size * rate / 2
-            for i in range(size):
-                if (mode == 2 and uniform(state) < rate) or (mode == 3 and lo <= i < lo + size * rate) or (mode == 4 and (lo <= i < lo + size * rate or lo <= keys[father[i]] < lo + size * rate)):
-                    keys[father[i]] = i + 0.5
-            child[:] = np.argsort(keys)
-        scores[index] = descend(leads, child, size)[0]
+        mother = min(below(state, count), below(state, count))
+        father = min(below(state, count - 1), below(state, count - 1))
+        father += father >= mother
+        width = 3 + int(size * (_NARROWEST + (_WIDEST - _NARROWEST) * uniform(state)))
+        first = below(state, size) - width // 2
+        cross(parents[mother], parents[father], first, first + width, children[index], given)
+        scores[index] = descend(leads, children[index], size)[0]
 
 
-@inner
-def _cross_cycles(mother: Ints, father: Ints, child: Ints, place: Ints, state: Ints) -> None:
-    """Cycle crossover: every item stands where one of its parents has it."""
-    for index in range(len(child)):
-        place[mother[index]], child[index] = index, -1
-    for first in range(len(child)):
-        parent, index = mother if uniform(state) < 0.5 else father, first
-        while child[index] < 0:
-            child[index] = parent[index]
-            index = place[father[index]]
+@leaf
+def cross(mother: Ints, father: Ints, first: int, end: int, child: Ints, given: Ints) -> None:
+    """The mother's order, except that the father's items from `first` to `end` take his places.
+
+    Items that belong together thus move together, which no single insert move can do.
+    """
+    for place in range(len(child)):
+        given[father[place]] = first <= place < end
+    filled = 0
+    for place in range(len(child)):
+        if first <= place < end:
+            child[filled], filled = father[place], filled + 1
+        if not given[mother[place]]:
+            child[filled], filled = mother[place], filled + 1
 
 
 @kernel

@@ -8,7 +8,7 @@ merge; likewise with the directions swapped. Opposite arcs that merging makes ca
 import numpy as np
 
 from slatersolve.arrays import Floats, Ints
-from slatersolve.kernels.jit import inner, kernel
+from slatersolve.kernels.jit import kernel, leaf
 
 _MOST_PASSES = 50
 _FIRST, _LAST, _AFTER, _BEFORE = range(4)
@@ -128,12 +128,12 @@ def expand(order: Ints, steps: Ints) -> Ints:
     return full
 
 
-@inner
+@leaf
 def _outflow(flows: Floats, end: int) -> float:
     return -flows[end >> 1] if end & 1 else flows[end >> 1]
 
 
-@inner
+@leaf
 def _survivor(merged_into: Ints, item: int) -> int:
     while merged_into[item] >= 0:
         parent = merged_into[item]
@@ -143,7 +143,7 @@ def _survivor(merged_into: Ints, item: int) -> int:
     return item
 
 
-@inner
+@leaf
 def _any(flags: Ints) -> bool:
     total = 0
     for flag in flags:

@@ -1,10 +1,10 @@
 """A binary min-heap on two arrays. Callers keep its length and skip stale entries."""
 
 from slatersolve.arrays import Floats, Ints
-from slatersolve.kernels.jit import inner
+from slatersolve.kernels.jit import leaf
 
 
-@inner
+@leaf
 def push(keys: Floats, values: Ints, length: int, key: float, value: int) -> int:
     """Add an entry and return the new length."""
     slot = length
@@ -16,7 +16,7 @@ def push(keys: Floats, values: Ints, length: int, key: float, value: int) -> int
     return length + 1
 
 
-@inner
+@leaf
 def pop(keys: Floats, values: Ints, length: int) -> int:
     """Remove the least entry, which is at index 0, and return the new length."""
     length -= 1

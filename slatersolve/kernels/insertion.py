@@ -8,7 +8,7 @@ import numpy as np
 
 from slatersolve.arrays import Floats, Ints, Ints32
 from slatersolve.kernels.chance import below
-from slatersolve.kernels.jit import inner, kernel
+from slatersolve.kernels.jit import kernel, leaf
 
 PADDING = 8
 
@@ -47,7 +47,7 @@ def descend(leads: Ints32, order: Ints, passes: int) -> tuple[int, bool]:
     return score, False
 
 
-@inner
+@leaf
 def _survey(
     leads: Ints32, order: Ints, present: Ints32, best: Ints32, hints: Ints32, running: Ints32
 ) -> None:
@@ -77,7 +77,7 @@ def _survey(
             running[item], best[item] = after_d, max(peak, so_far)
 
 
-@inner
+@leaf
 def _move_towards(own_leads: Ints32, order: Ints, place: Ints32, item: int, hint: int) -> int:
     """Move `item` to its best place between here and a little past `hint`; return the gain."""
     origin = target = np.int64(place[item])
@@ -89,12 +89,18 @@ def _move_towards(own_leads: Ints32, order: Ints, place: Ints32, item: int, hint
     for other in range(origin + 1, min(hint + 7, len(order))):
         gain -= own_leads[np.uint64(order[np.uint64(other)])]
         target, best = (other if gain >= best else target), max(gain, best)
-    step = 1 if target > origin else -1
+    shift(order, place, origin, target)
+    return best
+
+
+@leaf
+def shift(order: Ints, place: Ints32, origin: int, target: int) -> None:
+    """Move the item at `origin` to `target`, keeping `place` the inverse of `order`."""
+    item, step = order[origin], 1 if target > origin else -1
     for other in range(origin, target, step):
         shifted = order[np.uint64(other)] = order[np.uint64(other + step)]
         place[np.uint64(shifted)] = other
     order[target], place[item] = item, target
-    return best
 
 
 @kernel

@@ -26,6 +26,11 @@ def inner(function: _Function) -> _Function:
     return cast(_Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
 
 
+def leaf(function: _Function) -> _Function:
+    """Like `inner`, for a function that makes no arrays: it need not count references to any."""
+    return cast(_Function, numba.njit(function, no_cpython_wrapper=True, _nrt=False, **_OPTIONS))
+
+
 class _CompileWatch(event.Listener):  # type: ignore[misc]
     """Stops the clock while one of our kernels compiles. numba's lock serialises the events."""
 

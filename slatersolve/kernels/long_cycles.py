@@ -57,7 +57,7 @@ def add_violated_cycles(
                         first -= 1
                         cycle[first] = 2 * arrived_by[walker]
                         walker = np.int64(tails[arrived_by[walker]])
-                    add_row(pool, cycle[first:], size - first, 1)
+                    add_row(pool, cycle[first:], size - first, np.int64(1))
                 elif searched_from[head] != source or further < distance[head]:
                     searched_from[head], arrived_by[head] = source, arc
                     distance[head], share[head] = further, total

@@ -11,7 +11,7 @@ import numpy as np
 
 from slatersolve.arrays import Floats, Ints, Unsigned32
 from slatersolve.kernels.heap import pop, push
-from slatersolve.kernels.jit import inner
+from slatersolve.kernels.jit import inner, leaf
 from slatersolve.kernels.model import Rows
 from slatersolve.kernels.pool import Pool, add_row
 
@@ -85,7 +85,7 @@ def add_odd_cuts(truth: Floats, pool: Pool, turn: int, budget: int, T: Floats) -
     return work
 
 
-@inner
+@leaf
 def halved_sum(rows: Rows, chosen: Ints, truth: Floats, net: Ints, cut: Unsigned32) -> tuple[int, int]:
     """Write half the sum of the chosen rows to `cut`; return its length and need.
 

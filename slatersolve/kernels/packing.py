@@ -7,13 +7,13 @@ from slatersolve.kernels.jit import kernel
 
 
 @kernel
-def pack_triangles(leads: Ints32, size: int, first_span: int, last_span: int) -> int:
+def pack_triangles(leads: Ints32, first_span: int, last_span: int) -> int:
     """Take triangles out of `leads`, in place, and return the sum of their weights.
 
     Items are numbered by a good order. Each triangle has one arc against that order, between
     items `first_span` to `last_span` apart; short arcs have the fewest triangles, so go first.
     """
-    packed = 0
+    size, packed = len(leads), 0
     for upper in range(size):
         from_upper = leads[upper]
         for lower in range(upper + first_span, min(size, upper + last_span + 1)):

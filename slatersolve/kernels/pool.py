@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slatersolve.arrays import Floats, Ints, Ints8, Unsigned32
-from slatersolve.kernels.jit import inner
+from slatersolve.kernels.jit import inner, leaf
 from slatersolve.kernels.model import Rows
 
 _MIXER = 0x2545F4914F6CDD1D
@@ -14,6 +14,7 @@ _MIXER = 0x2545F4914F6CDD1D
 class Pool(NamedTuple):
     rows: Rows
     count: Ints  # one entry: the rows in use
+    slots: Ints  # one entry: how much of `seen` is in use, a power of two
     fingerprints: Ints  # by row
     seen: Ints  # an open-addressed set of the fingerprints
 
@@ -22,10 +23,10 @@ class Pool(NamedTuple):
 def pool_of(rows: Rows, spare_rows: int, spare_literals: int) -> Pool:
     count = len(rows.needs)
     capacity, slots = count + spare_rows, 64
-    while 2 * slots < 3 * capacity:
+    while slots < 2 * capacity:
         slots *= 2
     roomy = _copied(rows, count, capacity, len(rows.literals) + spare_literals)
-    pool = Pool(roomy, np.full(1, count), np.empty(capacity, np.int64), np.empty(slots, np.int64))
+    pool = Pool(roomy, np.full(1, count), np.full(1, 0), np.empty(capacity, np.int64), np.empty(slots, np.int64))
     for row in range(count):
         pool.fingerprints[row] = _fingerprint(rows.literals, rows.starts[row], rows.starts[row + 1])
     return pool
@@ -50,7 +51,7 @@ def _copied(rows: Rows, count: int, row_room: int, literal_room: int) -> Rows:
     return Rows(starts, literals, needs, multipliers)
 
 
-@inner
+@leaf
 def shed_idle_rows(pool: Pool, truth: Floats, decided: Ints8, pinned: int, slack_kept: float) -> None:
     """Drop rows that a decided literal satisfies, and slack rows with no multiplier."""
     starts, literals, needs, multipliers = pool.rows
@@ -75,17 +76,20 @@ def shed_idle_rows(pool: Pool, truth: Floats, decided: Ints8, pinned: int, slack
     pool.count[0] = kept
 
 
-@inner
+@leaf
 def index_rows(pool: Pool) -> None:
     """Make `add_row` aware of exactly the rows now in the pool."""
-    seen, fingerprints = pool.seen, pool.fingerprints
-    for slot in range(len(seen)):
-        seen[slot] = 0
+    slots = 64
+    while slots < min(3 * pool.count[0] + 1000, len(pool.seen)):
+        slots *= 2
+    pool.slots[0] = slots
+    for slot in range(slots):
+        pool.seen[slot] = 0
     for row in range(pool.count[0]):
-        _is_new(seen, fingerprints[row])
+        _is_new(pool.seen, slots, pool.fingerprints[row])
 
 
-@inner
+@leaf
 def add_row(pool: Pool, literals: Unsigned32, length: int, need: int) -> bool:
     """Add a row of `literals[:length]` unless it is there already or there is no room."""
     row = pool.count[0]
@@ -93,7 +97,9 @@ def add_row(pool: Pool, literals: Unsigned32, length: int, need: int) -> bool:
     if row == len(pool.fingerprints) or start + length > len(pool.rows.literals):
         return False
     fingerprint = _fingerprint(literals, np.uint32(0), np.uint32(length))
-    if not _is_new(pool.seen, fingerprint):
+    if 2 * row > pool.slots[0]:
+        index_rows(pool)
+    if not _is_new(pool.seen, pool.slots[0], fingerprint):
         return False
     for slot in range(length):
         pool.rows.literals[start + slot] = literals[slot]
@@ -104,7 +110,7 @@ def add_row(pool: Pool, literals: Unsigned32, length: int, need: int) -> bool:
     return True
 
 
-@inner
+@leaf
 def _fingerprint(literals: Unsigned32, start: np.uint32, end: np.uint32) -> int:
     total = 0
     for slot in range(start, end):
@@ -113,9 +119,9 @@ def _fingerprint(literals: Unsigned32, start: np.uint32, end: np.uint32) -> int:
     return total | 1
 
 
-@inner
-def _is_new(seen: Ints, fingerprint: int) -> bool:
-    mask = len(seen) - 1
+@leaf
+def _is_new(seen: Ints, slots: int, fingerprint: int) -> bool:
+    mask = slots - 1
     slot = (fingerprint >> 24) & mask
     while seen[slot] != 0:
         if seen[slot] == fingerprint:

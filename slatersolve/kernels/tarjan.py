@@ -1,22 +1,21 @@
 """Tarjan's strong components. It runs compiled or as it stands, so it does not import numba."""
 
-import numpy as np
+from typing import TypeAlias
 
 from slatersolve.arrays import Ints
 
+Indices: TypeAlias = Ints | list[int]  # uncompiled, lists are much the faster
 
-def label_components(starts: Ints, heads: Ints, roots: Ints) -> Ints:
-    """Number the components so that arcs never run from a higher number to a lower one.
+
+def label_components(starts: Indices, heads: Indices, roots: Indices, component: Indices) -> None:
+    """Replace the -1s in `component` by numbers, so that no arc runs to a lower number.
 
     The arcs of item `i` lead to `heads[starts[i]:starts[i + 1]]`. Where the arcs leave a choice,
     items that come early in `roots` get high numbers.
     """
     size = len(roots)
-    component = np.full(size, -1)
-    visited_at = np.full(size, -1)
-    earliest_reached = np.full(size, -1)
-    next_arc = starts.copy()
-    path, unassigned = np.full(size, -1), np.full(size, -1)
+    visited_at, earliest_reached, next_arc = [-1] * size, [0] * size, [0] * size
+    path, unassigned = [0] * size, [0] * size
     visits = waiting = found = 0
     for root in roots:
         if visited_at[root] >= 0:
@@ -26,7 +25,7 @@ def label_components(starts: Ints, heads: Ints, roots: Ints) -> Ints:
             item = path[depth]
             if visited_at[item] < 0:
                 visited_at[item] = earliest_reached[item] = visits
-                unassigned[waiting] = item
+                unassigned[waiting], next_arc[item] = item, starts[item]
                 visits += 1
                 waiting += 1
             arc, end = next_arc[item], starts[item + 1]
@@ -49,4 +48,3 @@ def label_components(starts: Ints, heads: Ints, roots: Ints) -> Ints:
                 found += 1
     for item in range(size):
         component[item] = found - 1 - component[item]
-    return component

@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from slatersolve.arrays import Floats, Ints
-from slatersolve.kernels.ascent import aim, clipped, evaluate, recentre, row_rates, sweep
+from slatersolve.kernels.pricing import aim, decide_by_price, evaluate, fractional_cost
+from slatersolve.kernels.sweeps import ascend, clipped
 from slatersolve.kernels.branching import choose_split
-from slatersolve.kernels.jit import inner, kernel
+from slatersolve.kernels.jit import kernel
 from slatersolve.kernels.long_cycles import add_violated_cycles
 from slatersolve.kernels.model import UNDECIDED, Model, Point, Rows
 from slatersolve.kernels.odd_cuts import add_odd_cuts
 from slatersolve.kernels.pool import index_rows, pool_of, rows_of, shed_idle_rows
 from slatersolve.kernels.triangles import add_violated_triangles, close_transitively
+
+_MOST_ROWS = 4_000_000  # at some 150 bytes each
 
 
 class Effort(NamedTuple):
@@ -52,10 +55,11 @@ def tighten(
     best, pace, rounds, turn = course
     if dense and not close_transitively(model, point.decided):
         return Spell(rows, Course(np.inf, pace, rounds, turn), variables, False, -1, 1.0)
-    spare = min(int(T[26] * variables), 1_500_000) + len(rows.needs) // 2 + 16
+    spare = int(T[26] * variables) + len(rows.needs) // 2 + 16
+    spare = min(spare, max(_MOST_ROWS - len(rows.needs), 0))
     pool = pool_of(rows, spare, (3 if dense else 12) * spare + len(rows.literals))
     loads, targets = np.empty(2 * variables, np.float64), np.empty(2 * variables, np.float64)
-    steps, rates = np.empty(variables, np.float64), np.empty(len(pool.fingerprints), np.float64)
+    steps = np.empty(variables, np.float64)
     truth = np.empty(2 * variables, np.float64)
     shares = np.empty(model.cut_literal.shape, np.int32)
     bound, error = evaluate(model, pool.rows, pool.count[0], point.decided, loads)
@@ -63,8 +67,8 @@ def tighten(
     calm = 0
     while not (best > cutoff or stalled or halt[0]):
         if effort.fixing:
-            _decide_by_reduced_cost(model, point, loads, cutoff - bound + error)
-        aim(model, point, loads, T[27], steps, targets, T)
+            decide_by_price(model, point.decided, loads, cutoff - bound + error)
+        aim(model, point, loads, steps, targets, T)
         for literal in range(2 * variables):
             truth[literal] = clipped(targets[literal])
         shed_idle_rows(pool, truth, point.decided, effort.pinned, T[14])
@@ -77,37 +81,17 @@ def tighten(
         else:
             work += add_violated_cycles(model, truth, pool, T[15], turn, min(int(T[21] * size), 50_000_000), T)
         count = pool.count[0]
-        row_rates(pool.rows, count, steps, cutoff, rates, T)
-        for _ in range(int(T[16])):
-            for _ in range(int(T[17])):
-                if not halt[0]:
-                    sweep(pool.rows, count, rates, steps, targets)
-            recentre(point.cut_share, targets, T[18])
+        ascend(pool.rows, count, steps, targets, point.cut_share, cutoff, halt, T)
         work += np.int64(pool.rows.starts[count]) * (int(T[16]) * int(T[17]) + 6) + variables * (8 + int(T[16]))
         bound, error = evaluate(model, pool.rows, count, point.decided, loads)
         rounds, turn = rounds + 1, turn + 1
         memory = max(T[22], 1 - T[28] / rounds) if rounds > 1 else 0.0
         gain, best = max(0.0, bound - best), max(best, bound)
         pace = memory * pace + (1 - memory) * gain
-        fractional_cost = 0.0
-        for variable in range(variables):
-            share = point.cut_share[variable]
-            fractional_cost += share * model.costs[2 * variable] + (1 - share) * model.costs[2 * variable + 1]
-        unsettled = T[29] * (abs(fractional_cost - bound) + gain)
+        unsettled = T[29] * (abs(fractional_cost(model, point.cut_share) - bound) + gain)
         calm = calm + 1 if unsettled <= cutoff - best else 0
         stalled = rounds >= T[23] and (pace * effort.patience <= cutoff - best or calm >= 3)
         if work > effort.budget:
             break
     split, fractional = choose_split(model, point, loads, T)
     return Spell(rows_of(pool), Course(best, pace, rounds, turn), work, stalled, split, fractional)
-
-
-@inner
-def _decide_by_reduced_cost(model: Model, point: Point, loads: Floats, room: float) -> None:
-    """Decide each variable whose other value would lift the bound by more than `room`."""
-    costs, decided = model.costs, point.decided
-    for variable in range(len(decided)):
-        cut, kept = 2 * variable, 2 * variable + 1
-        reduced = (costs[cut] - loads[cut]) - (costs[kept] - loads[kept])
-        if decided[variable] == UNDECIDED and abs(reduced) > room:
-            decided[variable] = reduced > 0

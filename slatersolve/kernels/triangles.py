@@ -21,39 +21,44 @@ def add_violated_triangles(
     """
     cut_literal = model.cut_literal
     size = len(cut_literal)
+    least, suspects = int(tolerance * _WHOLE) + 2, 1
     for a in range(size):
         for b in range(size):
             shares[a, b] = int(truth[np.uint32(cut_literal[a, b])] * _WHOLE)
+            suspects += (b > a) & (shares[a, b] > least)
         shares[a, a] = _WHOLE // 2
-    least = int(tolerance * _WHOLE) + 2
+    room = len(pool.fingerprints) - pool.count[0]
+    per_pair = max(1, min(int(T[6]), int(T[31] * room / suspects)))
     triangle = np.empty(3, np.uint32)
     work = size * size
     for offset in range(size):
         if halt[0] or pool.count[0] == len(pool.fingerprints):
             break
         a = (offset + turn * 7919) % size
+        from_a = shares[a]
         for b in range(a + 1, size):
-            if shares[a, b] <= least:
+            if from_a[b] <= least:
                 continue
-            # The cycle b -> a -> c -> b is violated by shares[a, b] + lead - 1.
-            best_lead = np.int32(0)
+            # The cycle b -> a -> c -> b is violated by from_a[b] + from_b[c] - from_a[c] - 1.
+            from_b, best_lead = shares[b], np.int32(0)
             for c in range(size):
-                best_lead = max(best_lead, np.int32(shares[b, c] - shares[a, c]))
+                best_lead = max(best_lead, np.int32(from_b[c] - from_a[c]))
             work += size // 16 + 4
-            violation = shares[a, b] + best_lead - _WHOLE
+            violation = from_a[b] + best_lead - _WHOLE
             if violation <= least:
                 continue
             enough = best_lead - int(violation * T[5])
-            c, wanted = (turn * 7919 + a * 31 + b * 17) % size, int(T[6])
+            c, wanted = (turn * 7919 + a * 31 + b * 17) % size, per_pair
             for _ in range(size):
                 c = c + 1 if c + 1 < size else 0
-                work += 1
-                if shares[b, c] - shares[a, c] >= enough and c != a and c != b:
+                lead = from_b[np.uint64(c)] - from_a[np.uint64(c)]
+                if lead >= enough and c != a and c != b:
                     triangle[0], triangle[1] = cut_literal[b, a], cut_literal[a, c]
                     triangle[2] = cut_literal[c, b]
-                    wanted -= add_row(pool, triangle, 3, 1)
+                    wanted -= add_row(pool, triangle, np.int64(3), np.int64(1))
                     if wanted == 0:
                         break
+            work += size // 2
     return work
 
 

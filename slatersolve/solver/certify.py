@@ -12,7 +12,7 @@ from slatersolve.limits import Deadline
 from slatersolve.relation import Relation
 from slatersolve.result import Result
 from slatersolve.solver.bound.prover import Prover
-from slatersolve.solver.bound.relaxation import Relaxation
+from slatersolve.solver.bound.relaxation import Relaxation, fits
 from slatersolve.solver.bound.cases import Case
 from slatersolve.solver.constraints import constraint_arcs, with_constraints
 from slatersolve.solver.division import Division
@@ -34,14 +34,16 @@ def certify(
     provers: dict[Task, Prover] = {}
 
     def prove(task: Task) -> None:
-        task.bound = 0.0
-        provers[task] = Prover(task, plain=True)
+        if not fits(task.component):
+            return
+        if task not in provers:
+            provers[task] = Prover(task, plain=True)
         provers[task].run()
 
     division.run(prove)
     components = [
-        ComponentProof(part.items, _tree(tree.root, tree.relaxation, part.items))
-        for part, task in zip(division.parts, division.tasks, strict=True)
+        ComponentProof(items, _tree(tree.root, tree.relaxation, items))
+        for items, task in zip(division.items, division.tasks, strict=True)
         if task in provers and (tree := provers[task].tree)
     ]
     return Proof(result.order, list(constraints), components)

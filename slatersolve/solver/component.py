@@ -19,12 +19,16 @@ class Component:
     """Items `0..size-1` and their margins: positive, at most one a pair, sorted by tail and head.
 
     Costs and bounds here count margins only. `unit` divides every cost where the margins are
-    whole numbers that sum to under 2**53, and is 0 otherwise.
+    whole numbers that sum to under 2**53, and is 0 otherwise. A pool is several components
+    side by side.
     """
 
-    def __init__(self, size: int, arcs: Arcs, unit: float | None = None) -> None:
+    def __init__(
+        self, size: int, arcs: Arcs, unit: float | None = None, is_pool: bool = False
+    ) -> None:
         self.size = size
         self.arcs = arcs
+        self.is_pool = is_pool
         self.unit = cost_unit(arcs.weights) if unit is None else unit
 
     @cached_property
@@ -41,6 +45,12 @@ class Component:
     def is_sparse(self) -> bool:
         """Whether to work arc by arc, on cycles of any length, rather than pair by pair."""
         return self.density < _SPARSE_BELOW_DENSITY
+
+    @cached_property
+    def typical_margin(self) -> float:
+        """The median of a sample."""
+        sample = np.sort(self.arcs.weights[:: 1 + len(self.arcs.weights) // 500])
+        return float(sample[len(sample) // 2])
 
     def cost(self, order: Ints) -> float:
         return self.arcs.cost(order)

@@ -14,6 +14,8 @@ from slatersolve.solver.component import Component
 from slatersolve.solver.strong import layout, strong_components
 from slatersolve.solver.verdict import cost_unit
 
+_NO_ARCS = Arcs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
 
 def constraint_pairs(
     relation: Relation,
@@ -40,6 +42,8 @@ def constraint_pairs(
 
 def constraint_arcs(pairs: Sequence[tuple[int, int]]) -> Arcs:
     """The pairs as sorted arcs of infinite weight."""
+    if not pairs:
+        return _NO_ARCS
     tails, heads = np.array(sorted(pairs), np.int64).reshape(-1, 2).T.copy()
     return Arcs(tails, heads, np.full(len(pairs), np.inf))
 

@@ -45,5 +45,6 @@ class Crew:
                         self.halt[0] = 1
         finally:
             self.halt[0] = 1
+        self.halt[0] = 0
         if failures:
             raise failures[0]

@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from slatersolve.arcs import Arcs, positions
 from slatersolve.arrays import Ints
 from slatersolve.limits import Deadline
+from slatersolve.solver.component import Component
 from slatersolve.solver.constraints import finite_component
 from slatersolve.solver.strong import cyclic_parts, layout, score_order, strong_components
-from slatersolve.solver.task import Settings, Task
+from slatersolve.solver.task import Method, Settings, Task
+
+_LEAST_SHARE_SECONDS = 0.05
+_POOLED_FROM_ITEMS = 13  # smaller components need no kernels, and a pool would load them
 
 
 class Division:
-    """A task for each component with a cycle, and the running totals of their costs and bounds."""
+    """A task for each component with a cycle, and the running totals of their costs and bounds.
+
+    With `pooling`, a sparse graph with whole margins becomes one task, whose contraction clears
+    most components in a single kernel call. Its proof is exact, so it holds for each of them.
+    `groups` numbers the items by task, and otherwise by component.
+    """
 
     def __init__(
         self,
@@ -26,15 +35,17 @@ class Division:
         settings: Settings,
         start: Ints | None = None,
         on_change: Callable[[Division], None] = lambda division: None,
+        pooling: bool = False,
     ) -> None:
         start = score_order(size, arcs) if start is None else start
-        self.membership = strong_components(size, arcs, start)
-        self.parts = list(cyclic_parts(self.membership, arcs))
-        place = positions(start)
-        self.tasks = []
-        for _, items, own_arcs in self.parts:
-            component, order = finite_component(len(items), own_arcs, np.argsort(place[items]))
-            self.tasks.append(Task(component, order, deadline, settings, self._count))
+        self._membership = self.groups = strong_components(size, arcs, start)
+        if pooling and (pool := _pool(self._membership, arcs)):
+            self.groups = np.zeros(size, np.int64)
+            problems = [(np.arange(size), pool, start)]
+        else:
+            problems = list(_components(self._membership, arcs, positions(start)))
+        self.items = [items for items, _, _ in problems]
+        self.tasks = [Task(part, order, deadline, settings, self._count) for _, part, order in problems]
         self.cost = sum(task.cost for task in self.tasks)
         self.bound = 0.0
         self._counted = {task: (task.cost, task.bound) for task in self.tasks}
@@ -44,12 +55,12 @@ class Division:
 
     def order(self) -> Ints:
         """The components' best orders, end to end."""
-        order = layout(self.membership)
-        for part, task in zip(self.parts, self.tasks, strict=True):
-            order[part.places] = part.items[task.order]
-        return order
+        order = np.arange(len(self._membership))
+        for items, task in zip(self.items, self.tasks, strict=True):
+            order[items] = items[task.order]
+        return order[layout(self._membership[order])]
 
-    def run(self, method: Callable[[Task], None]) -> None:
+    def run(self, method: Method) -> None:
         """Run a method on each task, smallest first, with time in proportion to its arcs.
 
         Time that the others did not need goes to the tasks that ran out of theirs.
@@ -59,14 +70,14 @@ class Division:
             arcs_left = sum(map(_arc_count, waiting))
             cut_short = []
             for task in waiting:
-                if self._deadline.expired:
+                if not (seconds := self._deadline.remaining):
                     return
-                share = self._deadline.remaining * _arc_count(task) / arcs_left
+                share = seconds * (_arc_count(task) / arcs_left)
                 arcs_left -= _arc_count(task)
                 task.deadline = self._deadline.within(max(share, _LEAST_SHARE_SECONDS))
                 if not task.proven:
                     method(task)
-                if task.deadline.expired and not task.proven:
+                if not task.proven and task.deadline.expired:
                     cut_short.append(task)
             waiting = cut_short
 
@@ -79,7 +90,24 @@ class Division:
             self._on_change(self)
 
 
-_LEAST_SHARE_SECONDS = 0.05
+def _components(membership: Ints, arcs: Arcs, place: Ints) -> Iterator[tuple[Ints, Component, Ints]]:
+    constrained = arcs.weights.max(initial=0) == np.inf
+    for items, own_arcs in cyclic_parts(membership, arcs):
+        order = place[items].argsort()
+        if constrained:
+            yield items, *finite_component(len(items), own_arcs, order)
+        else:
+            yield items, Component(len(items), own_arcs), order
+
+
+def _pool(membership: Ints, arcs: Arcs) -> Component | None:
+    if not _POOLED_FROM_ITEMS <= np.bincount(membership).max() < len(membership):
+        return None
+    if not Component(len(membership), arcs, unit=0).is_sparse:
+        return None
+    inside = arcs.where(membership[arcs.tails] == membership[arcs.heads])
+    pool = Component(len(membership), inside, is_pool=True)
+    return pool if pool.unit else None
 
 
 def _arc_count(task: Task) -> int:

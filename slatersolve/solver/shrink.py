@@ -23,7 +23,7 @@ def run_contracted(task: Task, method: Method) -> bool:
     if not component.is_sparse:
         return False
     tails, heads, weights, paid, steps = contract(component.size, *component.arcs)
-    if not len(steps):
+    if not len(steps) and not component.is_pool:
         return False
     remains = np.ones(component.size, bool)
     remains[steps[:, 0]] = False

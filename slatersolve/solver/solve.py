@@ -16,7 +16,7 @@ from slatersolve.solver.constraints import constraint_arcs, constraint_pairs, wi
 from slatersolve.solver.division import Division
 from slatersolve.solver.interrupts import InterruptGuard
 from slatersolve.solver.monitor import Monitor
-from slatersolve.solver.task import Settings, Task
+from slatersolve.solver.task import Method, Settings, Task
 from slatersolve.solver.verdict import Claim, judge
 
 # Each module under methods/ has MAX_ITEMS and run(task), and is imported when first asked for.
@@ -29,6 +29,7 @@ _MODULES = {
     "search": "search",
 }
 METHODS = tuple(_MODULES)
+_CONTRACTING = ("auto", "branch", "search")
 
 
 def solve(
@@ -96,7 +97,7 @@ def solve_with(
     own_deadline = deadline.within(None)
     monitor = Monitor(own_deadline, relation.unavoidable, float(forced), target_gap, progress)
     arcs = with_constraints(size, margins, constraints)
-    division = Division(size, arcs, own_deadline, settings, start, monitor)
+    division = Division(size, arcs, own_deadline, settings, start, monitor, method in _CONTRACTING)
     run = _method_for(method, division.tasks)
     with InterruptGuard(own_deadline) as guard:
         monitor(division)
@@ -104,10 +105,10 @@ def solve_with(
 
     order = division.order()
     claims = [
-        Claim(part.items[0], task.bound, task.component.unit > 0)
-        for part, task in zip(division.parts, division.tasks, strict=True)
+        Claim(items[0], task.bound, task.component.unit > 0)
+        for items, task in zip(division.items, division.tasks, strict=True)
     ]
-    verdict = judge(relation, order, margins, constraints, division.membership, claims)
+    verdict = judge(relation, order, margins, constraints, division.groups, claims)
     monitor.record(Progress(own_deadline.elapsed, verdict.cost, verdict.lower_bound, verdict.gap))
     return Result(
         ranking=[relation.labels[item] for item in order.tolist()],
@@ -121,7 +122,7 @@ def solve_with(
     )
 
 
-def _method_for(method: str, tasks: list[Task]) -> Callable[[Task], None]:
+def _method_for(method: str, tasks: list[Task]) -> Method:
     if method not in _MODULES:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     if not tasks:
@@ -133,7 +134,7 @@ def _method_for(method: str, tasks: list[Task]) -> Callable[[Task], None]:
             f"method {method!r} takes at most {module.MAX_ITEMS:,} items in a strong component, "
             f"and this relation has one of {largest:,}; use 'auto'"
         )
-    run: Callable[[Task], None] = module.run
+    run: Method = module.run
     return run
 
 

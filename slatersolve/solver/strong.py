@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,15 +12,7 @@ from slatersolve.arcs import Arcs, positions
 from slatersolve.arrays import Ints
 from slatersolve.kernels.tarjan import label_components
 
-_WORTH_LOADING_NUMBA = 150_000  # items plus arcs
-
-
-class Part(NamedTuple):
-    """A component with a cycle: its places in the ranking, its items, and its renumbered arcs."""
-
-    places: slice
-    items: Ints
-    arcs: Arcs
+_WORTH_LOADING_NUMBA = 1_000_000  # items plus arcs
 
 
 def score_order(size: int, arcs: Arcs) -> Ints:
@@ -30,7 +21,7 @@ def score_order(size: int, arcs: Arcs) -> Ints:
     if weights.max(initial=0) == np.inf:  # constraints say nothing of strength
         weights = np.where(np.isinf(weights), 0, weights)
     won, lost = (np.bincount(ends, weights, size) for ends in (arcs.tails, arcs.heads))
-    return np.argsort(lost - won, kind="stable")
+    return (lost - won).argsort(kind="stable")
 
 
 def strong_components(size: int, arcs: Arcs, preferred: Ints | None = None) -> Ints:
@@ -44,37 +35,41 @@ def strong_components(size: int, arcs: Arcs, preferred: Ints | None = None) -> I
     numba_pays = (
         "slatersolve.kernels.jit" in sys.modules or size + len(arcs.tails) > _WORTH_LOADING_NUMBA
     )
-    label = _compiled() if numba_pays else label_components
-    return label(arcs.starts(size), np.ascontiguousarray(arcs.heads), preferred[::-1].copy())
+    starts, roots = arcs.starts(size), preferred[::-1]
+    if numba_pays:
+        membership = np.full(size, -1)
+        _compiled()(starts, np.ascontiguousarray(arcs.heads), roots.copy(), membership)
+        return membership
+    numbers = [-1] * size
+    label_components(starts.tolist(), arcs.heads.tolist(), roots.tolist(), numbers)
+    return np.array(numbers, np.int64)
 
 
-def cyclic_parts(membership: Ints, arcs: Arcs) -> Iterator[Part]:
-    """The components of two or more items. Their places refer to `layout(membership)`."""
+def cyclic_parts(membership: Ints, arcs: Arcs) -> Iterator[tuple[Ints, Arcs]]:
+    """The items of each component of two or more, and the arcs among them, renumbered."""
     sizes = np.bincount(membership, minlength=1)
     if len(sizes) == 1 < sizes[0]:
-        yield Part(slice(0, len(membership)), np.arange(len(membership)), arcs)
+        yield np.arange(len(membership)), arcs
         return
-    laid_out = layout(membership)
-    ends = np.cumsum(sizes)
+    laid_out, ends = layout(membership), sizes.cumsum()
     local = positions(laid_out) - (ends - sizes)[membership]
     owners = membership[arcs.tails]
-    inside = np.flatnonzero(owners == membership[arcs.heads])
-    inside = inside[np.argsort(owners[inside], kind="stable")]
+    inside = (owners == membership[arcs.heads]).nonzero()[0]
+    inside = inside[layout(owners[inside])]
     grouped = Arcs(local[arcs.tails[inside]], local[arcs.heads[inside]], arcs.weights[inside])
-    arc_starts = np.searchsorted(owners[inside], np.arange(len(sizes) + 1))
-    for number in np.flatnonzero(sizes > 1):
-        places = slice(ends[number] - sizes[number], ends[number])
+    arc_starts = owners[inside].searchsorted(np.arange(len(sizes) + 1))
+    for number in (sizes > 1).nonzero()[0].tolist():
         own_arcs = grouped.where(slice(arc_starts[number], arc_starts[number + 1]))
-        yield Part(places, laid_out[places], own_arcs)
+        yield laid_out[ends[number] - sizes[number] : ends[number]], own_arcs
 
 
 def layout(membership: Ints) -> Ints:
     """The items component by component."""
-    return np.argsort(membership, kind="stable")
+    return membership.argsort(kind="stable")
 
 
 @cache
-def _compiled() -> Callable[[Ints, Ints, Ints], Ints]:
+def _compiled() -> Callable[[Ints, Ints, Ints, Ints], None]:
     from slatersolve.kernels.jit import kernel
 
     return kernel(label_components)

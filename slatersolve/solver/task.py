@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from slatersolve.arcs import is_permutation
 from slatersolve.arrays import Ints
 from slatersolve.errors import SolverError
 from slatersolve.limits import Deadline
@@ -69,7 +70,7 @@ class Task:
     def offer(self, order: Ints) -> bool:
         """Keep `order` if it costs less than the best so far, and say whether it did."""
         order = np.array(order, np.int64)
-        if not np.array_equal(np.sort(order), np.arange(self.component.size)):
+        if not is_permutation(order, self.component.size):
             raise SolverError("a method returned an order that is not a permutation")
         cost = self.component.cost(order)
         with self._lock:

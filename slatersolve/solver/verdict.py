@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from slatersolve.arcs import Arcs
+from slatersolve.arcs import Arcs, is_permutation
 from slatersolve.arrays import Floats, Ints
 from slatersolve.errors import SolverError
 from slatersolve.relation import Relation
 from slatersolve.result import Status
 
 RELATIVE_TOLERANCE = 1e-9
+_FEW_MARGINS = 30  # plain Python beats numpy's overhead up to here
 
 
 class Verdict(NamedTuple):
@@ -38,6 +40,10 @@ def is_proven(bound: Any, cost: Any, whole: Any) -> Any:
 
 def cost_unit(margins: Floats) -> float:
     """The common divisor of whole margins that sum to under 2**53; otherwise 0."""
+    if len(margins) <= _FEW_MARGINS:
+        few = margins.tolist()
+        exact = sum(few) < 2**53 and all(map(float.is_integer, few))
+        return float(math.gcd(*map(int, few)) or 1) if exact else 0.0
     if margins.sum() >= 2**53:
         return 0.0
     whole = margins.astype(np.int64)
@@ -57,7 +63,7 @@ def judge(
 ) -> Verdict:
     """Recompute the cost of `order` from the user's weights and hold each bound against it."""
     size = len(relation)
-    if not np.array_equal(np.sort(order), np.arange(size)) or constraints.backward(order).any():
+    if not is_permutation(order, size) or (len(constraints.tails) and constraints.cost(order)):
         raise SolverError("the ranking found is not a permutation that obeys the constraints")
     paid = margins.where(margins.backward(order))
     avoidable = float(paid.weights.sum())

@@ -10,7 +10,7 @@ from slatersolve.solver.bound.tree import Tree
 from slatersolve.solver.bound.tuning import P
 from slatersolve.solver.crew import Crew
 from slatersolve.solver.search.schedule import Schedule
-from slatersolve.solver.search.searcher import Campaign, ample_work, searcher_for
+from slatersolve.solver.search.searcher import Campaign, ample_work, first_work, searcher_for
 from slatersolve.solver.task import Task
 
 _WORK_BEFORE_THREADS = 20_000_000  # starting threads would slow the many easy cases
@@ -78,9 +78,9 @@ class Prover:
     def _search(self) -> None:
         with self._lock:
             all_in = self._search_ratio == _SEARCH_WITH_NO_PROOF_IN_SIGHT
-            if self._campaign is None or self._campaign[1].progress >= 1 or all_in != self._all_in:
+            if self._campaign is None or self._campaign[1].is_spent or all_in != self._all_in:
                 self._all_in, self._campaigns = all_in, self._campaigns + 1
-                budget = ample_work(self._task.component) if all_in else max(2e6, self.search_work)
+                budget = ample_work(self._task.component) if all_in else max(first_work(self._task.component), self.search_work)
                 schedule = Schedule(budget, self._task.deadline, 0.7 * self._task.settings.threads)
                 self._campaign = self._searcher.campaign(schedule, self._campaigns), schedule
             campaign, schedule = self._campaign

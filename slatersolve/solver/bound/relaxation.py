@@ -10,11 +10,17 @@ from slatersolve.certificate.proof import Leaf
 from slatersolve.kernels.model import UNDECIDED, Model, Point, Rows, pair_variables
 from slatersolve.kernels.rounding import expected_places, peel
 from slatersolve.solver.component import Component
-from slatersolve.solver.strong import strong_components
+from slatersolve.solver.strong import layout, strong_components
 
-_COSTS_SAMPLED = 500
+MAX_VARIABLES = 4_500_000  # the pairs of 3,000 items
 _MOST_UNDECIDED = 0.3  # of the pairs; with more, blocks are too unlikely to look for
 _LARGEST_BLOCK = 0.7  # of the items; a larger one is not worth starting again
+
+
+def fits(component: Component) -> bool:
+    """Whether the model would have at most `MAX_VARIABLES` variables."""
+    pairs = component.size * (component.size - 1) // 2
+    return (len(component.arcs.weights) if component.is_sparse else pairs) <= MAX_VARIABLES
 
 
 class Relaxation:
@@ -24,8 +30,7 @@ class Relaxation:
         self.items = order
         self.is_sparse = component.is_sparse
         arcs, place = component.arcs, positions(order)
-        sample = np.sort(arcs.weights[:: 1 + len(arcs.weights) // _COSTS_SAMPLED])
-        typical = float(sample[len(sample) // 2])
+        typical = component.typical_margin
         if self.is_sparse:
             renumbered = Arcs(place[arcs.tails], place[arcs.heads], arcs.weights)
             self.model = _arc_model(component.size, renumbered, typical)
@@ -48,16 +53,23 @@ class Relaxation:
 
     def blocks(self, point: Point) -> Ints | None:
         """Each item's block, if the decided pairs put the items into blocks that stay in order."""
-        model, size = self.model, len(self.items)
         if self.is_sparse or (point.decided == UNDECIDED).mean() > _MOST_UNDECIDED:
             return None
-        down, up = point.decided != 0, point.decided != 1
-        tails = np.concatenate([model.tails[down], model.heads[up]]).astype(np.int64)
-        heads = np.concatenate([model.heads[down], model.tails[up]]).astype(np.int64)
-        blocks = strong_components(size, Arcs(tails, heads, np.ones(len(tails))), np.arange(size))
-        if np.bincount(blocks).max() > _LARGEST_BLOCK * size:
-            return None
-        return blocks[positions(self.items)]
+        blocks = self._components(point)
+        return blocks if np.bincount(blocks).max() <= _LARGEST_BLOCK * len(blocks) else None
+
+    def decided_order(self, point: Point) -> Ints:
+        """With every variable decided: an order that obeys them all, if there is one."""
+        return layout(self._components(point))
+
+    def _components(self, point: Point) -> Ints:
+        """The strong components of the arcs that may yet point forwards."""
+        model, kept = self.model, point.decided != 0
+        turned = (point.decided != 1) & (not self.is_sparse)
+        tails = self.items[np.concatenate([model.tails[kept], model.heads[turned]])]
+        heads = self.items[np.concatenate([model.heads[kept], model.tails[turned]])]
+        arcs = Arcs(tails, heads, np.ones(len(tails)))
+        return strong_components(len(self.items), arcs, self.items)
 
     def pair(self, variable: int) -> tuple[int, int]:
         """The items at the tail and the head of a variable's arc."""

@@ -58,11 +58,13 @@ class Tree:
         case, task = dive[-1], self._task
         spell = self._tighten(case)
         work = spell.work
-        if case.course.best <= task.cutoff and self._worth_rounding(case, spell):
+        if case.course.best <= task.cutoff and spell.split < 0:
+            task.offer(self.relaxation.decided_order(case.point))
+        elif case.course.best <= task.cutoff and self._worth_rounding(case, spell):
             work += self._polish(self.relaxation.rounded(case.point))
         with self._lock:
             self.work += work
-            if case.course.best > task.cutoff or (spell.stalled and spell.split < 0):
+            if case.course.best > task.cutoff or spell.split < 0:
                 dive.pop()
             elif spell.stalled and not self._has_more_to_try(case):
                 self._split(dive, spell.split)
@@ -88,8 +90,7 @@ class Tree:
         return spell
 
     def _worth_rounding(self, case: Case, spell: Spell) -> bool:
-        settled = spell.split < 0 or spell.fractional < 0.25
-        return settled or not spell.stalled or self.splits % _ROUND_EVERY == 0
+        return spell.fractional < 0.25 or not spell.stalled or self.splits % _ROUND_EVERY == 0
 
     def _has_more_to_try(self, case: Case) -> bool:
         """Before the root is split: see if it has fallen apart, and then bring in odd cuts."""

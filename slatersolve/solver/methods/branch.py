@@ -2,7 +2,9 @@
 
 from slatersolve import limits
 from slatersolve.arrays import Ints
+from slatersolve.errors import TooLargeError
 from slatersolve.solver.bound.prover import Prover
+from slatersolve.solver.bound.relaxation import MAX_VARIABLES, fits
 from slatersolve.solver.shrink import run_blocks, run_contracted
 from slatersolve.solver.task import Task
 
@@ -12,6 +14,11 @@ MAX_ITEMS = limits.MAX_ITEMS
 def run(task: Task) -> None:
     if run_contracted(task, run):
         return
+    if not fits(task.component):
+        raise TooLargeError(
+            f"method 'branch' takes at most {MAX_VARIABLES:,} pairs in a dense strong component, "
+            "or as many arcs in a sparse one; use 'auto'"
+        )
     prover = Prover(task)
     prover.run()
     if prover.tree.blocks is not None:

@@ -1,11 +1,13 @@
-"""`search`: heuristic search alone. It proves nothing beyond what the reductions give."""
+"""`search`: heuristic search alone. It proves nothing beyond what contraction gives."""
 
-from slatersolve.limits import MAX_ITEMS as MAX_ITEMS
+from slatersolve import limits
 from slatersolve.solver.crew import Crew
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.search.searcher import ample_work, searcher_for
 from slatersolve.solver.shrink import run_contracted
 from slatersolve.solver.task import Task
+
+MAX_ITEMS = limits.MAX_ITEMS
 
 
 def run(task: Task) -> None:
@@ -13,12 +15,14 @@ def run(task: Task) -> None:
         return
     searcher = searcher_for(task)
     searcher.polish(task.order)
+    if task.done:
+        return
     schedule = Schedule(ample_work(task.component), task.deadline, task.settings.threads)
     campaign = searcher.campaign(schedule, 0)
 
     def step(worker: int) -> bool:
         work = campaign.step()
         schedule.spent += work
-        return schedule.progress < 1
+        return not schedule.is_spent
 
     Crew(task).run(step, task.settings.threads)

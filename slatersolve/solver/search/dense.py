@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import threading
-
-import numpy as np
-
-from slatersolve.arrays import Ints, Ints32
+from slatersolve.arrays import Ints
 from slatersolve.kernels.chance import stream
 from slatersolve.kernels.insertion import descend, kick_and_descend, whole_leads
-from slatersolve.solver.search.evolution import Evolution
+from slatersolve.solver.search.evolution import Evolution, child_work
+from slatersolve.solver.search.dense_annealing import DenseAnnealing
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.task import Task
 
 _CELLS_PER_CALL = 100_000_000
+_CHILDREN_PER_ITEM = 30
 
 
 class DenseSearch:
@@ -38,7 +36,7 @@ class DenseSearch:
             score, settled = descend(self.leads, order, 1 + _CELLS_PER_CALL // self.leads.size)
             self.offer(order, score)
             settled |= self._task.done
-            work += 2 * self.leads.size + 5000
+            work += self.leads.size + 20_000
         return work
 
     def offer(self, order: Ints, score: int) -> None:
@@ -55,6 +53,9 @@ class DenseSearch:
         self.offer(order, kick_and_descend(self.leads, order, work // each, 6, self._state))
         return work
 
-    def campaign(self, schedule: Schedule, number: int) -> Evolution:
-        seed = (self._task.settings.seed, number)
-        return Evolution(self.leads, self._task.component.size, schedule, seed, self.offer)
+    def campaign(self, schedule: Schedule, number: int) -> Evolution | DenseAnnealing:
+        """A population where there is time for one to converge, and otherwise annealing."""
+        seed, size = (self._task.settings.seed, number), self._task.component.size
+        if schedule.expected_work / child_work(self.leads) >= _CHILDREN_PER_ITEM * size or size < 100:
+            return Evolution(self.leads, size, schedule, seed, self.offer)
+        return DenseAnnealing(self.leads, self._task.order, schedule, seed, self.polish)

@@ -26,3 +26,8 @@ class Schedule:
         """From 0 to 1."""
         by_time = self._deadline.elapsed / self._seconds * 1.01 - 0.01
         return min(1.0, max(self.spent / self._budget, by_time))
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the budget is used up. Short of that, a campaign may go on to the deadline."""
+        return self.spent >= self._budget

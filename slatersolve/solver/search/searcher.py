@@ -34,3 +34,8 @@ def searcher_for(task: Task) -> Searcher:
 def ample_work(component: Component) -> float:
     """A budget past which a campaign on so small a component finds nothing more."""
     return 2e5 + 0.5 * float(component.size) ** 5
+
+
+def first_work(component: Component) -> float:
+    """A budget below which a campaign would not get past a plain polish."""
+    return 2e6 + 2000.0 * len(component.arcs.weights)

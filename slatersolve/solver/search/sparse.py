@@ -8,42 +8,45 @@ import threading
 import numpy as np
 
 from slatersolve.arcs import positions
-from slatersolve.arrays import Floats, Ints
-from slatersolve.kernels.annealing import Neighbours, anneal, neighbours_of
+from slatersolve.arrays import Ints
 from slatersolve.kernels.chance import stream
+from slatersolve.kernels.sparse_annealing import anneal, neighbours_of
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.task import Task
 
 _SWEEPS_BETWEEN_RESPACING = 10  # keys crowd together as items land between close neighbours
+_WORK_PER_STEP = 30_000_000
+_HOTTEST, _COLDEST = 0.4, 0.05  # as shares of the typical margin
+_QUENCH_FROM = 0.97  # of the schedule
 
 
 class SparseSearch:
+    """Moves that cost in proportion to an item's arcs, in memory in proportion to all arcs."""
+
     def __init__(self, task: Task) -> None:
         self.task = task
-        arcs = task.component.arcs
-        self.sweep_work = 30 * len(arcs.weights) + 30 * task.component.size
-        self.typical_weight = float(arcs.weights[:: 1 + len(arcs.weights) // 500].mean())
+        weights = task.component.arcs.weights
+        self.sweep_work = 50 * (len(weights) + task.component.size)
+        self.typical_margin = task.component.typical_margin
         self._local = threading.local()
         self._threads = itertools.count()
 
     def polish(self, order: Ints) -> int:
         """Offer the task a better order near `order`; return the work done."""
-        self.task.offer(order)
-        sweeps = 4 if self.sweep_work < 10_000_000 else 1
+        sweeps = 2 if self.sweep_work < _WORK_PER_STEP else 1
         self.task.offer(self.annealed(order, sweeps, 0.0))
-        return sweeps * self.sweep_work
+        return sweeps * self.sweep_work + 20_000
 
     def kick(self, work: int) -> int:
         """Spend about `work` on perturbing the best order."""
         sweeps = min(work // self.sweep_work, _SWEEPS_BETWEEN_RESPACING)
         if sweeps < 4:
             return 0
-        order = self.annealed(self.task.order, sweeps // 2, 0.1 * self.typical_weight)
-        self.task.offer(self.annealed(order, sweeps // 2, 0.0))
-        return sweeps * self.sweep_work
+        order = self.annealed(self.task.order, sweeps - 2, 0.1 * self.typical_margin)
+        return (sweeps - 2) * self.sweep_work + self.polish(order)
 
-    def campaign(self, schedule: Schedule, number: int) -> Annealing:
-        return Annealing(self, schedule)
+    def campaign(self, schedule: Schedule, number: int) -> SparseAnnealing:
+        return SparseAnnealing(self, schedule)
 
     def annealed(self, order: Ints, sweeps: int, temperature: float) -> Ints:
         local = self._local
@@ -53,22 +56,23 @@ class SparseSearch:
             local.state = stream(self.task.settings.seed, next(self._threads))
         keys = (positions(order) + 0.5) / len(order)
         anneal(local.graph, keys, sweeps, temperature, local.state)
-        return np.argsort(keys)
+        return keys.argsort()
 
 
-class Annealing:
+class SparseAnnealing:
     """Each thread that calls `step` cools a chain of its own."""
 
     def __init__(self, search: SparseSearch, schedule: Schedule) -> None:
         self._search, self._schedule = search, schedule
         self._chains: dict[int, Ints] = {}
+        step_work = min(_WORK_PER_STEP, schedule.expected_work / 40)
+        self._sweeps = int(np.clip(step_work / search.sweep_work, 1, _SWEEPS_BETWEEN_RESPACING))
 
     def step(self) -> int:
         search, thread = self._search, threading.get_ident()
-        sweeps = int(np.clip(self._schedule.expected_work / 40 / search.sweep_work, 1, min(_SWEEPS_BETWEEN_RESPACING, 1 + 30_000_000 // search.sweep_work)))
-        heat = max(0.0, 1 - self._schedule.progress / 0.95)
-        temperature = search.typical_weight * (0.05 + 0.35 * heat) if heat else 0.0
-        order = search.annealed(self._chains.get(thread, search.task.order), sweeps, temperature)
-        self._chains[thread] = order
-        search.task.offer(order)
-        return sweeps * search.sweep_work
+        heat = 1 - self._schedule.progress / _QUENCH_FROM
+        share = _COLDEST + (_HOTTEST - _COLDEST) * heat if heat > 0 else 0.0
+        order = self._chains.get(thread, search.task.order)
+        self._chains[thread] = search.annealed(order, self._sweeps, share * search.typical_margin)
+        search.task.offer(self._chains[thread])
+        return self._sweeps * search.sweep_work
