@@ -25,6 +25,13 @@ class Arcs(NamedTuple):
     def where(self, keep: Bools | Ints | slice) -> Arcs:
         return Arcs(self.tails[keep], self.heads[keep], self.weights[keep])
 
+    def joined(self, other: Arcs) -> Arcs:
+        return Arcs(
+            np.concatenate([self.tails, other.tails]),
+            np.concatenate([self.heads, other.heads]),
+            np.concatenate([self.weights, other.weights]),
+        )
+
     def merged(self, size: int) -> Arcs:
         """Sorted by tail and then head, parallel arcs added up, loops and zeros dropped."""
         arcs = self.where((self.tails != self.heads) & (self.weights > 0))

@@ -83,6 +83,9 @@ class Deadline:
     def expired(self) -> bool:
         return self.remaining == 0
 
+    def bring_forward(self, seconds: float) -> None:
+        self._end -= seconds
+
     def cancel(self) -> None:
         self._end = -math.inf
 

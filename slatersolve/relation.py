@@ -154,7 +154,7 @@ def _plain(labels: Any) -> tuple[Any, ...]:
 
 def _is_instance(source: Any, module: str, name: str) -> bool:
     # Whoever holds such an object has imported its module; the rest need not pay for that.
-    return module in sys.modules and isinstance(source, getattr(sys.modules[module], name, ()))
+    return module in sys.modules and isinstance(source, vars(sys.modules[module]).get(name, ()))
 
 
 def _unpack(source: Any, labels: Sequence[Any] | None) -> tuple[Arcs | Floats, Sequence[Any]]:
@@ -208,7 +208,7 @@ def _unpack_frame(frame: Any) -> tuple[Floats, Sequence[Any]]:
 def _square_matrix(source: Any) -> Floats:
     if isinstance(source, str | bytes) or hasattr(source, "__fspath__"):
         raise InputError(f"{source!r} is not a matrix; to load a file, use slatersolve.read")
-    if isinstance(source, list | tuple | np.ndarray) and getattr(source, "ndim", 1):
+    if isinstance(source, list | tuple) or (isinstance(source, np.ndarray) and source.ndim):
         check_dense_items(len(source))
     if isinstance(source, list | tuple):
         for number, row in enumerate(source):

@@ -62,6 +62,8 @@ def survivors(orders: Ints, scores: Ints, count: int, spacing: float) -> Ints:
             if nearest[row] > 0:
                 distance = np.int32(0)
                 for item in range(size):
-                    distance = np.int32(distance + abs(np.int32(places[row, item] - places[pick, item])))
+                    distance = np.int32(
+                        distance + abs(np.int32(places[row, item] - places[pick, item]))
+                    )
                 nearest[row] = min(nearest[row], distance)
     return chosen

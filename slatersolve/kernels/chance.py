@@ -10,7 +10,8 @@ from slatersolve.kernels.jit import leaf
 def uniform(state: Ints) -> float:
     """A number in (0, 1): the top bits of Knuth's 64-bit linear congruential generator."""
     state[0] = state[0] * 6364136223846793005 + 1442695040888963407
-    return ((state[0] >> 24) + 2.0**39 + 0.5) * 2.0**-40
+    top: int = state[0] >> 24
+    return (top + 2.0**39 + 0.5) * 2.0**-40
 
 
 @leaf

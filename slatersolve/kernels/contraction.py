@@ -115,7 +115,11 @@ def expand(order: Ints, steps: Ints) -> Ints:
         if index < len(order):
             item, place, anchor = order[index], _LAST, size
         else:
-            item, place, anchor = steps[size - 1 - index, 0], steps[size - 1 - index, 1], steps[size - 1 - index, 2]
+            item, place, anchor = (
+                steps[size - 1 - index, 0],
+                steps[size - 1 - index, 1],
+                steps[size - 1 - index, 2],
+            )
         if place in (_FIRST, _LAST):
             anchor = size
         left = anchor if place in (_FIRST, _AFTER) else before[anchor]
@@ -130,7 +134,8 @@ def expand(order: Ints, steps: Ints) -> Ints:
 
 @leaf
 def _outflow(flows: Floats, end: int) -> float:
-    return -flows[end >> 1] if end & 1 else flows[end >> 1]
+    flow: float = flows[end >> 1]
+    return -flow if end & 1 else flow
 
 
 @leaf

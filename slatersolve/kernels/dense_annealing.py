@@ -5,7 +5,7 @@ import numpy as np
 from slatersolve.arrays import Floats, Ints, Ints32
 from slatersolve.kernels.chance import below
 from slatersolve.kernels.insertion import shift
-from slatersolve.kernels.jit import kernel
+from slatersolve.kernels.jit import kernel, signed, unsigned
 
 
 @kernel
@@ -23,20 +23,20 @@ def redraw_places(
         place[order[index]] = index
     for item in items:
         own_leads, luck = leads[item], noise[below(state, len(noise) - size) :]
-        origin = target = np.int64(place[item])
-        best, worst = luck[origin], -np.int64(give_up[item])
+        origin = target = signed(place[item])
+        best, worst = luck[origin], -signed(give_up[item])
         gain, other = 0, origin - 1
         while other >= 0 and gain >= worst:
-            gain += own_leads[np.uint64(order[np.uint64(other)])]
-            if gain + luck[np.uint64(other)] > best:
-                best, target = gain + luck[np.uint64(other)], other
+            gain += own_leads[unsigned(order[unsigned(other)])]
+            if gain + luck[unsigned(other)] > best:
+                best, target = gain + luck[unsigned(other)], other
             other -= 1
         seen -= other
         gain, other = 0, origin + 1
         while other < size and gain >= worst:
-            gain -= own_leads[np.uint64(order[np.uint64(other)])]
-            if gain + luck[np.uint64(other)] > best:
-                best, target = gain + luck[np.uint64(other)], other
+            gain -= own_leads[unsigned(order[unsigned(other)])]
+            if gain + luck[unsigned(other)] > best:
+                best, target = gain + luck[unsigned(other)], other
             other += 1
         seen += other
         shift(order, place, origin, target)

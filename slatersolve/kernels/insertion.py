@@ -8,7 +8,7 @@ import numpy as np
 
 from slatersolve.arrays import Floats, Ints, Ints32
 from slatersolve.kernels.chance import below
-from slatersolve.kernels.jit import kernel, leaf
+from slatersolve.kernels.jit import kernel, leaf, signed, unsigned
 
 PADDING = 8
 
@@ -40,7 +40,7 @@ def descend(leads: Ints32, order: Ints, passes: int) -> tuple[int, bool]:
         for offset in range(size):
             item = size - 1 - offset if turn & 1 else offset
             if best[item] > present[item]:
-                score += _move_towards(leads[item], order, place, item, np.int64(hints[item]))
+                score += 2 * _move_towards(leads[item], order, place, item, signed(hints[item]))
                 moves += 1
         if moves == 0:
             return score, True
@@ -80,14 +80,14 @@ def _survey(
 @leaf
 def _move_towards(own_leads: Ints32, order: Ints, place: Ints32, item: int, hint: int) -> int:
     """Move `item` to its best place between here and a little past `hint`; return the gain."""
-    origin = target = np.int64(place[item])
+    origin = target = signed(place[item])
     best = gain = 0
     for other in range(origin - 1, max(hint - 3, -1), -1):
-        gain += own_leads[np.uint64(order[np.uint64(other)])]
+        gain += own_leads[unsigned(order[unsigned(other)])]
         target, best = (other if gain >= best else target), max(gain, best)
     gain = 0
     for other in range(origin + 1, min(hint + 7, len(order))):
-        gain -= own_leads[np.uint64(order[np.uint64(other)])]
+        gain -= own_leads[unsigned(order[unsigned(other)])]
         target, best = (other if gain >= best else target), max(gain, best)
     shift(order, place, origin, target)
     return best
@@ -98,8 +98,8 @@ def shift(order: Ints, place: Ints32, origin: int, target: int) -> None:
     """Move the item at `origin` to `target`, keeping `place` the inverse of `order`."""
     item, step = order[origin], 1 if target > origin else -1
     for other in range(origin, target, step):
-        shifted = order[np.uint64(other)] = order[np.uint64(other + step)]
-        place[np.uint64(shifted)] = other
+        shifted = order[unsigned(other)] = order[unsigned(other + step)]
+        place[unsigned(shifted)] = other
     order[target], place[item] = item, target
 
 

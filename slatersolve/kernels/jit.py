@@ -5,12 +5,18 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from slatersolve.limits import clock
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# Casts for use in kernels. `signed` gives a constant or a narrow value the type of a plain int, so
+# that a function is compiled once. An `unsigned` index spares numba's test for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 def kernel(function: _Function) -> _Function:

@@ -11,12 +11,17 @@ import numpy as np
 
 from slatersolve.arrays import Floats, Ints, Unsigned32
 from slatersolve.kernels.heap import pop, push
-from slatersolve.kernels.jit import inner, leaf
+from slatersolve.kernels.jit import inner, leaf, signed
 from slatersolve.kernels.model import Rows
 from slatersolve.kernels.pool import Pool, add_row
 
-_MOST_FRACTIONAL = 6  # in a row that makes links
-_LONGEST_CUT = 400
+_LEAST_FRACTION = 0.05
+_MOST_FRACTIONAL = 6  # variables in a row that makes links
+_LONGEST_WALK, _LONGEST_LINK = 0.8, 0.48
+_LINK_TOLL = 0.04  # favours cuts of few rows, which are cheap to sweep
+_MOST_USES = 2  # a variable in this many of a round's cuts starts no more
+_MOST_LITERALS = 400
+_MOST_WORK = 100_000_000
 
 
 class _Links(NamedTuple):
@@ -29,64 +34,68 @@ class _Links(NamedTuple):
     lengths: Floats
 
 
+class _Search(NamedTuple):
+    """Dijkstra's tables. A node is twice a variable, plus the parity of the walk to it."""
+
+    source: Ints
+    came_from: Ints
+    by_row: Ints
+    distance: Floats
+    keys: Floats
+    queue: Ints
+
+
 @inner
-def add_odd_cuts(truth: Floats, pool: Pool, turn: int, budget: int, T: Floats) -> int:
+def add_odd_cuts(truth: Floats, pool: Pool, turn: int) -> int:
     """Add violated cuts, at most one from each fractional variable, and return the work done."""
-    variables = len(truth) // 2
-    longest = T[9]
-    links = _links(pool.rows, pool.count[0], truth, longest, T)
-    searched_from, arrived_by = np.full(2 * variables, -1), np.empty(2 * variables, np.int64)
-    came_from, distance = np.empty(2 * variables, np.int64), np.empty(2 * variables, np.float64)
-    keys, values = np.empty(2 * len(links.ends) + 1, np.float64), np.empty(2 * len(links.ends) + 1, np.int64)
+    nodes, variables, room = len(truth), len(truth) // 2, min(6 * pool.used[0], 2_000_000)
+    links = _Links(
+        np.full(variables, -1),
+        np.empty(room, np.int64),
+        np.empty(room, np.int64),
+        np.empty(room, np.int64),
+        np.empty(room, np.float64),
+    )
+    search = _Search(
+        np.full(nodes, -1),
+        np.empty(nodes, np.int64),
+        np.empty(nodes, np.int64),
+        np.empty(nodes, np.float64),
+        np.empty(2 * room + 1, np.float64),
+        np.empty(2 * room + 1, np.int64),
+    )
     uses, net = np.full(variables, 0), np.full(variables, 0)
-    chosen, cut = np.empty(_LONGEST_CUT, np.int64), np.empty(_LONGEST_CUT, np.uint32)
-    work = 4 * np.int64(pool.rows.starts[pool.count[0]]) + variables
-    budget += work
+    chosen, cut = np.empty(_MOST_LITERALS, np.int64), np.empty(_MOST_LITERALS, np.uint32)
+    _link(pool.rows, pool.used[0], truth, links, cut)
+    size = signed(pool.rows.starts[pool.used[0]]) + variables
+    work = 0
     for offset in range(variables):
         variable = (offset * 1000003 + turn * 7919) % variables
-        if links.first[variable] < 0 or uses[variable] >= T[12]:
+        if links.first[variable] < 0 or uses[variable] >= _MOST_USES:
             continue
-        if work > budget:
+        if work > min(12 * size, _MOST_WORK):
             break
-        # The walk and its mirror image meet half-way, in the two parities of one variable.
-        source, meeting, shortest = 2 * variable, -1, longest
-        searched_from[source], distance[source] = source, 0.0
-        queued = push(keys, values, np.int64(0), 0.0, source)
-        while queued and 2 * keys[0] < shortest:
-            reached, node = keys[0], values[0]
-            queued = pop(keys, values, queued)
-            link = links.first[node >> 1] if reached <= distance[node] else -1
-            work += 8
-            while link >= 0:
-                end, further = links.ends[link] ^ (node & 1), reached + links.lengths[link]
-                if further < shortest and (searched_from[end] != source or further < distance[end]):
-                    searched_from[end], distance[end] = source, further
-                    arrived_by[end], came_from[end] = link, node
-                    queued = push(keys, values, queued, further, end)
-                    if searched_from[end ^ 1] == source and further + distance[end ^ 1] < shortest:
-                        meeting, shortest = end, further + distance[end ^ 1]
-                link = links.following[link]
-                work += 3
-        if meeting < 0:
-            continue
+        meeting, effort = _shortest_odd_walk(links, search, 2 * variable)
         count = 0
-        for parity in range(2):
+        for parity in range(2 * (meeting >= 0)):
             node = meeting ^ parity
-            while node != source and count < _LONGEST_CUT:
-                chosen[count], count = links.rows[arrived_by[node]], count + 1
+            while node != 2 * variable and count < len(chosen):
+                chosen[count], count = search.by_row[node], count + 1
                 uses[node >> 1] += 1
-                node = came_from[node]
+                node = search.came_from[node]
         length, need = halved_sum(pool.rows, chosen[:count], truth, net, cut)
-        held = 0.0
+        held, work = 0.0, work + effort + 100 * count
         for slot in range(length):
             held += truth[cut[slot]]
-        if held < need - (1 - longest) / 2:
+        if held < need - (1 - _LONGEST_WALK) / 2:
             add_row(pool, cut, length, need)
-    return work
+    return work + 15 * size
 
 
 @leaf
-def halved_sum(rows: Rows, chosen: Ints, truth: Floats, net: Ints, cut: Unsigned32) -> tuple[int, int]:
+def halved_sum(
+    rows: Rows, chosen: Ints, truth: Floats, net: Ints, cut: Unsigned32
+) -> tuple[int, int]:
     """Write half the sum of the chosen rows to `cut`; return its length and need.
 
     `net` is scratch space, zero before and after. A cut too long for `cut` has no need.
@@ -95,14 +104,14 @@ def halved_sum(rows: Rows, chosen: Ints, truth: Floats, net: Ints, cut: Unsigned
     for row in chosen:
         need += rows.needs[row]
         for slot in range(rows.starts[row], rows.starts[row + 1]):
-            literal = np.int64(rows.literals[slot])
+            literal = signed(rows.literals[slot])
             sign = 1 - 2 * (literal & 1)
             need -= net[literal >> 1] * sign < 0  # a literal and its opposite add up to 1
             net[literal >> 1] += sign
     length = 0
     for row in chosen:
         for slot in range(rows.starts[row], rows.starts[row + 1]):
-            variable = np.int64(rows.literals[slot]) >> 1
+            variable = signed(rows.literals[slot]) >> 1
             literal, times = 2 * variable + (net[variable] < 0), abs(net[variable])
             net[variable] = 0
             if times & 1 and truth[literal] > 0.5:  # subtract "literal <= 1"
@@ -115,35 +124,48 @@ def halved_sum(rows: Rows, chosen: Ints, truth: Floats, net: Ints, cut: Unsigned
     return length, (need + 1) // 2
 
 
-@inner
-def _links(rows: Rows, count: int, truth: Floats, longest: float, T: Floats) -> _Links:
-    room = 6 * count
-    first, following, ends = np.full(len(truth) // 2, -1), np.empty(room, np.int64), np.empty(room, np.int64)
-    link_rows, lengths = np.empty(room, np.int64), np.empty(room, np.float64)
-    fractional, roundings = np.empty(_MOST_FRACTIONAL, np.int64), np.empty(_MOST_FRACTIONAL, np.float64)
+@leaf
+def _shortest_odd_walk(links: _Links, search: _Search, source: int) -> tuple[int, int]:
+    """The node where the walk meets its mirror image, or -1, and the work done."""
+    searched_from, came_from, by_row, distance, keys, queue = search
+    meeting, shortest, work = -1, _LONGEST_WALK, 0
+    searched_from[source], distance[source] = source, 0.0
+    queued = push(keys, queue, signed(0), 0.0, source)
+    while queued and 2 * keys[0] < shortest:
+        reached, node = keys[0], queue[0]
+        queued, work = pop(keys, queue, queued), work + 40
+        link = links.first[node >> 1] if reached <= distance[node] else -1
+        while link >= 0:
+            end, further = links.ends[link] ^ (node & 1), reached + links.lengths[link]
+            if further < shortest and (searched_from[end] != source or further < distance[end]):
+                searched_from[end], distance[end] = source, further
+                came_from[end], by_row[end] = node, links.rows[link]
+                queued = push(keys, queue, queued, further, end)
+                if searched_from[end ^ 1] == source and further + distance[end ^ 1] < shortest:
+                    meeting, shortest = end, further + distance[end ^ 1]
+            link, work = links.following[link], work + 12
+    return meeting, work
+
+
+@leaf
+def _link(rows: Rows, count: int, truth: Floats, links: _Links, fractional: Unsigned32) -> None:
     made = 0
     for row in range(count):
         held = rounding = 0.0
-        parity, found = np.int64(rows.needs[row]), 0
+        parity, found = signed(rows.needs[row]), 0
         for slot in range(rows.starts[row], rows.starts[row + 1]):
             literal = rows.literals[slot]
-            held += truth[literal]
-            parity += truth[literal] > 0.5 or (truth[literal] == 0.5 and literal & 1 == 0)
-            distance = min(truth[literal], 1 - truth[literal])
-            rounding += distance
-            if distance > T[10]:
-                if found < _MOST_FRACTIONAL:
-                    fractional[found], roundings[found] = np.int64(literal) >> 1, distance
-                found += 1
-        if found > _MOST_FRACTIONAL:
-            continue
-        base = max(0.0, held - rows.needs[row]) + rounding + T[11]
-        for one in range(found):
-            for other in range(found):
-                length = base - roundings[one] - roundings[other]
-                if fractional[one] != fractional[other] and length < longest * T[13] and made < room:
-                    following[made], first[fractional[one]] = first[fractional[one]], made
-                    ends[made], link_rows[made] = 2 * fractional[other] + (parity & 1), row
-                    lengths[made] = length
+            share = truth[literal]
+            held, rounding = held + share, rounding + min(share, 1 - share)
+            parity += (share > 0.5) | ((share == 0.5) & (literal & 1 == 0))
+            fractional[min(found, _MOST_FRACTIONAL)] = literal
+            found += min(share, 1 - share) > _LEAST_FRACTION
+        whole_row = max(0.0, held - rows.needs[row]) + rounding + _LINK_TOLL
+        for one in fractional[: found * (found <= _MOST_FRACTIONAL)]:
+            for other in fractional[:found]:
+                length = whole_row - 1 + abs(truth[one] - 0.5) + abs(truth[other] - 0.5)
+                if one >> 1 != other >> 1 and length < _LONGEST_LINK and made < len(links.ends):
+                    links.following[made], links.first[one >> 1] = links.first[one >> 1], made
+                    links.ends[made] = 2 * (other >> 1) + (parity & 1)
+                    links.rows[made], links.lengths[made] = row, length
                     made += 1
-    return _Links(first, following, ends[:made], link_rows, lengths)

@@ -4,7 +4,7 @@ import numpy as np
 
 from slatersolve.arrays import Floats, Ints
 from slatersolve.kernels.heap import pop, push
-from slatersolve.kernels.jit import kernel
+from slatersolve.kernels.jit import kernel, signed
 from slatersolve.kernels.model import Model
 
 
@@ -28,7 +28,7 @@ def peel(model: Model, cut_share: Floats) -> Ints:
         kept[arc] = model.costs[2 * arc] * max(0.0, 1 - cut_share[arc]) ** 2
         held_back[heads[arc]] += kept[arc]
     keys, values = np.empty(size + len(heads), np.float64), np.empty(size + len(heads), np.int64)
-    order, placed, queued = np.empty(size, np.int64), np.full(size, 0), np.int64(0)
+    order, placed, queued = np.empty(size, np.int64), np.full(size, 0), signed(0)
     for item in range(size):
         queued = push(keys, values, queued, held_back[item], item)
     for place in range(size):
@@ -37,7 +37,7 @@ def peel(model: Model, cut_share: Floats) -> Ints:
         item = order[place] = values[0]
         placed[item] = 1
         for arc in range(model.out_starts[item], model.out_starts[item + 1]):
-            head = np.int64(heads[arc])
+            head = signed(heads[arc])
             if not placed[head]:
                 held_back[head] -= kept[arc]
                 queued = push(keys, values, queued, held_back[head], head)

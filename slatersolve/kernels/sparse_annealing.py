@@ -43,9 +43,7 @@ def neighbours_of(size: int, tails: Ints, heads: Ints, weights: Floats) -> Neigh
 
 
 @kernel
-def anneal(
-    graph: Neighbours, keys: Floats, sweeps: int, temperature: float, state: Ints
-) -> float:
+def anneal(graph: Neighbours, keys: Floats, sweeps: int, temperature: float, state: Ints) -> float:
     """Redraw each item's place `sweeps` times by Boltzmann's law; return the change in cost.
 
     At temperature 0 an item takes one of its best places. Neighbour lists get reordered.

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from slatersolve.arrays import Floats, Ints, Singles, Unsigned32
-from slatersolve.kernels.jit import inner, leaf
+from slatersolve.kernels.jit import inner, leaf, signed, unsigned
 from slatersolve.kernels.model import Rows
 
-_ONE = np.uint32(1)  # unsigned indices spare numba's test for negative ones
+_PROXIMAL_STEPS, _SWEEPS_PER_STEP = 4, 3
+_OVERSHOOT = 1.38  # from about 1.6 on, so few sweeps no longer settle
+_ONE = unsigned(1)
 
 
 class _Plan(NamedTuple):
@@ -27,9 +29,15 @@ class _Plan(NamedTuple):
 
 @inner
 def ascend(
-    rows: Rows, count: int, steps: Floats, targets: Floats, cut_share: Floats, cutoff: float, halt: Ints, T: Floats
-) -> None:
-    """Take a few proximal steps, with a few sweeps over the first `count` rows before each."""
+    rows: Rows,
+    count: int,
+    steps: Floats,
+    targets: Floats,
+    cut_share: Floats,
+    cutoff: float,
+    halt: Ints,
+) -> int:
+    """Take a few proximal steps, each after sweeps over `count` rows; return the round's work."""
     plan = _Plan(
         np.empty(count, np.uint32),
         np.empty(count, np.float64),
@@ -37,15 +45,17 @@ def ascend(
         np.empty(3 * count, np.uint32),
         np.empty(3 * count, np.float32),
     )
-    triangles = _fill_plan(plan, rows, steps, cutoff, T)
-    for _ in range(int(T[16])):
-        for _ in range(int(T[17])):
+    triangles = _fill_plan(plan, rows, steps, cutoff)
+    for _ in range(_PROXIMAL_STEPS):
+        for _ in range(_SWEEPS_PER_STEP):
             if not halt[0]:
                 _sweep_triangles(plan, triangles, targets)
                 _sweep_longer_rows(plan, triangles, rows, steps, targets)
-        _recentre(cut_share, targets, T[18])
+        _recentre(cut_share, targets)
     for entry in range(count):
         rows.multipliers[plan.sources[entry]] = plan.levels[entry] * plan.rates[entry]
+    per_literal = 2 * _PROXIMAL_STEPS * _SWEEPS_PER_STEP + 14
+    return per_literal * signed(rows.starts[count]) + 14 * len(steps)
 
 
 @leaf
@@ -54,10 +64,10 @@ def clipped(share: float) -> float:
 
 
 @leaf
-def _fill_plan(plan: _Plan, rows: Rows, steps: Floats, cutoff: float, T: Floats) -> int:
+def _fill_plan(plan: _Plan, rows: Rows, steps: Floats, cutoff: float) -> int:
     starts, literals, needs, multipliers = rows
     triangles, others = 0, len(plan.sources)
-    for row in range(np.uint64(len(plan.sources))):
+    for row in range(unsigned(len(plan.sources))):
         start, end = starts[row], starts[row + _ONE]
         curvature, repeats, previous = 0.0, 0, -1
         for slot in range(start, end):
@@ -65,15 +75,15 @@ def _fill_plan(plan: _Plan, rows: Rows, steps: Floats, cutoff: float, T: Floats)
             curvature += repeats * steps[literals[slot] >> _ONE]
             previous = literals[slot]
         # A violated row of decided literals rules its case out: let it lift the bound at once.
-        rate = T[4] / curvature if curvature > 0 else abs(cutoff) + 1e-300
+        rate = _OVERSHOOT / curvature if curvature > 0 else abs(cutoff) + 1e-300
         if end - start == 3 and needs[row] == 1:
-            entry, triangles = np.uint64(triangles), triangles + 1
-            for corner in range(np.uint64(3)):
-                literal = plan.corners[np.uint64(3) * entry + corner] = literals[start + corner]
-                plan.pulls[np.uint64(3) * entry + corner] = rate * steps[literal >> _ONE]
+            entry, triangles = unsigned(triangles), triangles + 1
+            for corner in range(unsigned(3)):
+                literal = plan.corners[unsigned(3) * entry + corner] = literals[start + corner]
+                plan.pulls[unsigned(3) * entry + corner] = rate * steps[literal >> _ONE]
         else:
             others -= 1
-            entry = np.uint64(others)
+            entry = unsigned(others)
         plan.sources[entry], plan.rates[entry] = row, rate
         plan.levels[entry] = multipliers[row] / rate
     return triangles
@@ -82,9 +92,9 @@ def _fill_plan(plan: _Plan, rows: Rows, steps: Floats, cutoff: float, T: Floats)
 @leaf
 def _sweep_triangles(plan: _Plan, triangles: int, targets: Floats) -> None:
     _, _, levels, corners, pulls = plan
-    for entry in range(np.uint64(triangles)):
-        first = np.uint64(3) * entry
-        second, third = first + _ONE, first + np.uint32(2)
+    for entry in range(unsigned(triangles)):
+        first = unsigned(3) * entry
+        second, third = first + _ONE, first + unsigned(2)
         a, b, c = corners[first], corners[second], corners[third]
         at_a, at_b, at_c = targets[a], targets[b], targets[c]
         change = max(1 - clipped(at_a) - clipped(at_b) - clipped(at_c), -levels[entry])
@@ -101,7 +111,7 @@ def _sweep_longer_rows(
     plan: _Plan, triangles: int, rows: Rows, steps: Floats, targets: Floats
 ) -> None:
     starts, literals, needs, _ = rows
-    for entry in range(np.uint64(triangles), np.uint64(len(plan.sources))):
+    for entry in range(unsigned(triangles), unsigned(len(plan.sources))):
         row, held = plan.sources[entry], 0.0
         for slot in range(starts[row], starts[row + _ONE]):
             held += clipped(targets[literals[slot]])
@@ -116,11 +126,11 @@ def _sweep_longer_rows(
 
 
 @leaf
-def _recentre(cut_share: Floats, targets: Floats, stride: float) -> None:
+def _recentre(cut_share: Floats, targets: Floats) -> None:
     """The proximal step: move the fractional ranking to its targets, which move along."""
-    for variable in range(np.uint64(len(cut_share))):
+    for variable in range(unsigned(len(cut_share))):
         cut = variable + variable
-        move = stride * (clipped(targets[cut]) - cut_share[variable])
+        move = clipped(targets[cut]) - cut_share[variable]
         cut_share[variable] += move
         targets[cut] += move
         targets[cut + _ONE] -= move

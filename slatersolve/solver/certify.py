@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from slatersolve.arrays import Ints
 from slatersolve.certificate.proof import ComponentProof, Leaf, Proof, Split, Tree
 from slatersolve.limits import Deadline
 from slatersolve.relation import Relation
 from slatersolve.result import Result
+from slatersolve.solver.bound.cases import Case
 from slatersolve.solver.bound.prover import Prover
 from slatersolve.solver.bound.relaxation import Relaxation, fits
-from slatersolve.solver.bound.cases import Case
 from slatersolve.solver.constraints import constraint_arcs, with_constraints
 from slatersolve.solver.division import Division
 from slatersolve.solver.solve import checked_settings

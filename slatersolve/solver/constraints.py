@@ -53,7 +53,7 @@ def with_constraints(size: int, margins: Arcs, constraints: Arcs) -> Arcs:
     if not len(constraints.tails):
         return margins
     unopposed = margins.where(constraints.weights_at(margins.heads, margins.tails, size) == 0)
-    return Arcs(*map(np.concatenate, zip(unopposed, constraints, strict=True))).merged(size)
+    return unopposed.joined(constraints).merged(size)
 
 
 def finite_component(size: int, arcs: Arcs, order: Ints) -> tuple[Component, Ints]:

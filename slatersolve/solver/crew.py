@@ -20,7 +20,7 @@ class Crew:
         self._task = task
 
     def run(self, step: Callable[[int], bool], threads: int) -> None:
-        """Call `step(worker)` over and over on each thread, until one says False or the task is done.
+        """Call `step(worker)` in a loop on each thread, until one says False or the task is done.
 
         The calling thread only watches, so that it sees the deadline and Ctrl-C at once.
         """

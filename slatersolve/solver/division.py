@@ -45,7 +45,9 @@ class Division:
         else:
             problems = list(_components(self._membership, arcs, positions(start)))
         self.items = [items for items, _, _ in problems]
-        self.tasks = [Task(part, order, deadline, settings, self._count) for _, part, order in problems]
+        self.tasks = [
+            Task(part, order, deadline, settings, self._count) for _, part, order in problems
+        ]
         self.cost = sum(task.cost for task in self.tasks)
         self.bound = 0.0
         self._counted = {task: (task.cost, task.bound) for task in self.tasks}
@@ -90,7 +92,9 @@ class Division:
             self._on_change(self)
 
 
-def _components(membership: Ints, arcs: Arcs, place: Ints) -> Iterator[tuple[Ints, Component, Ints]]:
+def _components(
+    membership: Ints, arcs: Arcs, place: Ints
+) -> Iterator[tuple[Ints, Component, Ints]]:
     constrained = arcs.weights.max(initial=0) == np.inf
     for items, own_arcs in cyclic_parts(membership, arcs):
         order = place[items].argsort()

@@ -56,7 +56,9 @@ def _run_smaller(
     def report(division: Division) -> None:
         task.offer(lift(division.order()))
         bound = math.fsum([paid, *(part.bound for part in division.tasks)])
-        task.raise_bound_beyond_cutoff(bound * (1 if task.component.unit else 1 - _ROUNDING_ALLOWANCE))
+        task.raise_bound_beyond_cutoff(
+            bound * (1 if task.component.unit else 1 - _ROUNDING_ALLOWANCE)
+        )
 
     def report_at_times(division: Division) -> None:
         nonlocal next_report

@@ -29,6 +29,7 @@ _MODULES = {
     "search": "search",
 }
 METHODS = tuple(_MODULES)
+_SECONDS_TO_JUDGE_AN_ARC = 1e-7  # kept back from the limit, with room for a last long step
 _CONTRACTING = ("auto", "branch", "search")
 
 
@@ -92,16 +93,18 @@ def solve_with(
     progress: Callable[[Progress], None] | None = None,
 ) -> Result:
     """`solve`, on checked arguments and with items as indices."""
+    own_deadline = deadline.within(deadline.remaining)
     size, margins, constraints = len(relation), relation.margin_arcs(), constraint_arcs(pairs)
     forced = margins.weights_at(constraints.heads, constraints.tails, size).sum() if pairs else 0
-    own_deadline = deadline.within(None)
     monitor = Monitor(own_deadline, relation.unavoidable, float(forced), target_gap, progress)
     arcs = with_constraints(size, margins, constraints)
     division = Division(size, arcs, own_deadline, settings, start, monitor, method in _CONTRACTING)
-    run = _method_for(method, division.tasks)
+    own_deadline.bring_forward(
+        min(own_deadline.elapsed, _SECONDS_TO_JUDGE_AN_ARC * len(arcs.tails))
+    )
     with InterruptGuard(own_deadline) as guard:
         monitor(division)
-        division.run(run)
+        division.run(_method_for(method, division.tasks))
 
     order = division.order()
     claims = [
@@ -114,7 +117,7 @@ def solve_with(
         ranking=[relation.labels[item] for item in order.tolist()],
         order=order,
         unavoidable=relation.unavoidable,
-        stopped=_reason(verdict.status == "optimal", guard, monitor, deadline),
+        stopped=_reason(verdict.status == "optimal", guard, monitor, own_deadline),
         method=method,
         seconds=deadline.elapsed,
         history=tuple(monitor.history),

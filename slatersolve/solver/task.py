@@ -42,7 +42,7 @@ class Task:
         order: Ints,
         deadline: Deadline,
         settings: Settings,
-        on_change: Callable[[Task], None] = lambda task: None,
+        on_change: Callable[[Task], object] = lambda task: None,
     ) -> None:
         self.component = component
         self.deadline = deadline

@@ -38,6 +38,13 @@ def igraph_cost(margins, method):
     return float(arcs.data[graph.feedback_arc_set(arcs.data.tolist(), method=method)].sum())
 
 
+def eades_cost(relation):
+    """The heuristic baseline, on the whole relation."""
+    tails, heads, weights = relation.margin_arcs()
+    margins = csr_array((weights, (tails, heads)), shape=(len(relation), len(relation)))
+    return relation.unavoidable + igraph_cost(margins, "eades")
+
+
 def highs_cost(margins):
     """The linear-ordering model with triangle rows on demand: first the LP, then the MIP."""
     import highspy

@@ -90,7 +90,9 @@ def test_constraints_match_brute_force(method):
         last = hidden[-1] if seed % 4 == 0 else None
         orders, places = all_orders(7), np.argsort(all_orders(7))
         allowed = np.all([places[:, a] < places[:, b] for a, b in above], axis=0)
-        allowed &= (first is None or orders[:, 0] == first) & (last is None or orders[:, -1] == last)
+        allowed &= (first is None or orders[:, 0] == first) & (
+            last is None or orders[:, -1] == last
+        )
         result = ss.solve(matrix, method, above=above, first=first, last=last)
         assert (orders[allowed] == result.order).all(axis=1).any()
         least = all_costs(matrix)[allowed].min()

@@ -53,7 +53,7 @@ class Case:
 
     def _child(self) -> Case:
         point = Point(self.point.cut_share.copy(), self.point.decided.copy())
-        course = Course(self.course.best, 0.0, 0, self.course.turn)
+        course = Course(self.course.best, self.course.turn)
         return Case(point, self.rows, course, self.depth + 1, self.pinned, self.cutting)
 
 

@@ -1,28 +1,58 @@
-"""The greedy triangle bound, for components too large for the cycle bound to converge quickly."""
+"""A greedy bound, for components on which the cycle bound is slow to converge or does not fit."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from slatersolve.arcs import positions
-from slatersolve.kernels.packing import pack_triangles
+from slatersolve.arrays import Ints
+from slatersolve.kernels.packing import pack_paths, pack_triangles
 from slatersolve.solver.task import Task
 
 _CELLS_PER_CALL = 30_000_000
-_LARGEST_LEAD = 2**31 - 1
+_RETURNS_PER_CALL = 500
+_REACH = 3000  # items that one search for a path may visit
 
 
 def raise_bound_by_packing(task: Task, seconds: float) -> None:
-    """Triangles that share no weight each cost their own, whatever the ranking."""
-    component, deadline = task.component, task.deadline.within(seconds)
-    size, (tails, heads, weights) = component.size, component.arcs
+    """Cycles that share no weight each cost their own, whatever the ranking."""
+    deadline = task.deadline.within(seconds)
+    if task.proven or deadline.expired:
+        return
+    component, place = task.component, positions(task.order)
+    tails, heads, weights = component.arcs
     # A power of two scales exactly, and margins are rounded down, so the bound stays true.
-    scale = 2.0 ** np.floor(np.log2(_LARGEST_LEAD / min(weights.max(), task.cost)) - 1e-9)
-    place = positions(task.order).astype(np.int32)
-    leads = np.zeros((size, size), np.int32)
-    leads[place[tails], place[heads]] = np.minimum(weights, task.cost) * scale
-    leads -= leads.T
-    packed, span = 0, 2
-    while span < size and not (task.proven or deadline.expired):
-        spans = 1 + min(span // 4, _CELLS_PER_CALL // (span * (size - span)))
-        packed += pack_triangles(leads, span, span + spans - 1)
-        span += spans
+    scale = 2.0 ** (30 - np.frexp(min(weights.max(), task.cost))[1])
+    capacities = (np.minimum(weights, task.cost) * scale).astype(np.int32)
+    batches = _path_batches if component.is_sparse else _triangle_batches
+    packed = 0
+    for weight in batches(component.size, place[tails], place[heads], capacities):
+        packed += weight
         task.raise_bound(packed / scale * (1 - 1e-15))
+        if task.proven or deadline.expired:
+            return
+
+
+def _triangle_batches(size: int, tails: Ints, heads: Ints, capacities: Ints) -> Iterator[int]:
+    """Short backward arcs go first, since they have the fewest triangles to choose from."""
+    leads = np.zeros((size, size), np.int32)
+    leads[tails, heads], leads[heads, tails] = capacities, -capacities
+    span = 2
+    while span < size:
+        spans = 1 + min(span // 4, _CELLS_PER_CALL // (span * (size - span)))
+        yield pack_triangles(leads, span, span + spans - 1)
+        span += spans
+
+
+def _path_batches(size: int, tails: Ints, heads: Ints, capacities: Ints) -> Iterator[int]:
+    """Long backward arcs go first, since their paths are the quickest to find."""
+    ends, left = np.array([tails, heads]), capacities.astype(np.int64)
+    forward, returns = np.flatnonzero(tails < heads), np.flatnonzero(tails > heads)
+    returns = returns[np.argsort((heads - tails)[returns])]
+    arcs_at = np.array([forward[np.argsort(end[forward])] for end in ends])
+    starts = np.array(
+        [end[at].searchsorted(np.arange(size + 1)) for end, at in zip(ends, arcs_at, strict=True)]
+    )
+    for first in range(0, len(returns), _RETURNS_PER_CALL):
+        batch = returns[first : first + _RETURNS_PER_CALL]
+        yield pack_paths(ends, starts, arcs_at, left, batch, _REACH)

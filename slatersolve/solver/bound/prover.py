@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable
 
 from slatersolve.solver.bound.tree import Tree
-from slatersolve.solver.bound.tuning import P
 from slatersolve.solver.crew import Crew
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.search.searcher import Campaign, ample_work, first_work, searcher_for
@@ -15,8 +14,8 @@ from slatersolve.solver.task import Task
 
 _WORK_BEFORE_THREADS = 20_000_000  # starting threads would slow the many easy cases
 _LARGEST_UNWATCHED = 200_000  # arcs or pairs; beyond, one round can outlast the deadline
-_FIRST_REVIEW = 200_000_000
-_SEARCH_WITH_NO_PROOF_IN_SIGHT = 2.0  # times the tree's work
+_FIRST_REVIEW = 400_000_000
+_SEARCH_WITH_PROOF_IN_SIGHT, _SEARCH_WITH_NO_PROOF_IN_SIGHT = 0.12, 2.0  # times the tree's work
 
 
 class Prover:
@@ -28,7 +27,7 @@ class Prover:
         self._searcher.polish(task.order)
         self.tree = Tree(task, self._searcher.polish, self._crew.halt, plain)
         self.search_work = 0
-        self._search_ratio = P["kickshare"]
+        self._search_ratio = _SEARCH_WITH_PROOF_IN_SIGHT
         self._search_owed = 0.0
         self._next_review = _FIRST_REVIEW / 2 if adaptive else math.inf
         self._reviewed_bound: float | None = None
@@ -71,16 +70,24 @@ class Prover:
         if earlier is None or self.tree.is_full:  # depth first, the bound stands still to the end
             return
         doublings_left = math.log2(1 + task.deadline.remaining * 1e9 * task.settings.threads / work)
-        in_sight = task.cutoff - self.tree.bound <= (self.tree.bound - earlier) * (2 * doublings_left + 8)
+        in_sight = task.cutoff - self.tree.bound <= (self.tree.bound - earlier) * 2 * (
+            doublings_left + 1
+        )
         in_sight |= math.isinf(doublings_left)
-        self._search_ratio = P["kickshare"] if in_sight else _SEARCH_WITH_NO_PROOF_IN_SIGHT
+        self._search_ratio = (
+            _SEARCH_WITH_PROOF_IN_SIGHT if in_sight else _SEARCH_WITH_NO_PROOF_IN_SIGHT
+        )
 
     def _search(self) -> None:
         with self._lock:
             all_in = self._search_ratio == _SEARCH_WITH_NO_PROOF_IN_SIGHT
             if self._campaign is None or self._campaign[1].is_spent or all_in != self._all_in:
                 self._all_in, self._campaigns = all_in, self._campaigns + 1
-                budget = ample_work(self._task.component) if all_in else max(first_work(self._task.component), self.search_work)
+                budget = (
+                    ample_work(self._task.component)
+                    if all_in
+                    else max(first_work(self._task.component), self.search_work)
+                )
                 schedule = Schedule(budget, self._task.deadline, 0.7 * self._task.settings.threads)
                 self._campaign = self._searcher.campaign(schedule, self._campaigns), schedule
             campaign, schedule = self._campaign

@@ -11,7 +11,6 @@ from slatersolve.arrays import Ints
 from slatersolve.kernels.tighten import Course, Effort, Spell, tighten
 from slatersolve.solver.bound.cases import Case, CycleSplitter, is_balanced
 from slatersolve.solver.bound.relaxation import Relaxation
-from slatersolve.solver.bound.tuning import P, T
 from slatersolve.solver.task import Task
 
 OPEN_CASES_BYTES = 512 * 2**20  # past this, threads finish their cases depth first
@@ -30,7 +29,7 @@ class Tree:
         self, task: Task, polish: Callable[[Ints], int], halt: Ints, plain: bool = False
     ) -> None:
         self.relaxation = Relaxation(task.component, task.order)
-        self.root = Case(*self.relaxation.start(), Course(0.0, 0.0, 0, 0))
+        self.root = Case(*self.relaxation.start(), Course())
         self.blocks: Ints | None = None  # set if the root falls apart, which ends the tree
         self.splits = self.work = 0
         self.bound = 0.0
@@ -58,9 +57,10 @@ class Tree:
         case, task = dive[-1], self._task
         spell = self._tighten(case)
         work = spell.work
-        if case.course.best <= task.cutoff and spell.split < 0:
+        is_open = case.course.best <= task.cutoff
+        if is_open and spell.split < 0:
             task.offer(self.relaxation.decided_order(case.point))
-        elif case.course.best <= task.cutoff and self._worth_rounding(case, spell):
+        elif is_open and not task.done and self._worth_rounding(case, spell):
             work += self._polish(self.relaxation.rounded(case.point))
         with self._lock:
             self.work += work
@@ -75,15 +75,16 @@ class Tree:
 
     def _tighten(self, case: Case) -> Spell:
         if case.depth:
-            budget, patience, cut_every = _LONGEST_SPELL, P["treepat"], P["treecut"]
+            budget, patience, cut_every = _LONGEST_SPELL, 3.0, 3
         else:  # the root pauses often, for the orders that its rounding gives
-            budget = min(_LONGEST_SPELL, int(self.work * P["grow"]) + 100_000)
-            patience, cut_every = P["cutpat" if case.cutting else "rootpat"], P["rootcut"]
+            budget, patience, cut_every = min(_LONGEST_SPELL, self.work * 4 // 5 + 400_000), 50.0, 2
+        long_steps = not (case.depth or case.cutting or self.relaxation.is_sparse)
+        reach = 8.0 if long_steps else 4.0
         effort = Effort(
-            budget, float(patience), int(cut_every) * case.cutting, not self._plain, case.pinned
+            budget, reach, patience, cut_every * case.cutting, not self._plain, case.pinned
         )
         model, cutoff = self.relaxation.model, self._task.cutoff
-        spell = tighten(model, case.point, case.rows, case.course, cutoff, effort, self._halt, T)
+        spell = tighten(model, case.point, case.rows, case.course, cutoff, effort, self._halt)
         case.rows, case.course = spell.rows, spell.course
         if self._cycle_splitter and not case.cutting:
             self._cycle_splitter.remember(case.rows)
@@ -99,7 +100,7 @@ class Tree:
         self.blocks = self.relaxation.blocks(case.point)
         if case.cutting:
             return self.blocks is not None
-        case.cutting, case.course = True, case.course._replace(rounds=0)
+        case.cutting, case.course = True, Course(case.course.best, case.course.turn)
         return True
 
     def _split(self, dive: list[Case], variable: int) -> None:

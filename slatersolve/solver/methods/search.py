@@ -11,8 +11,12 @@ MAX_ITEMS = limits.MAX_ITEMS
 
 
 def run(task: Task) -> None:
-    if run_contracted(task, run):
-        return
+    if not run_contracted(task, run):
+        run_whole(task)
+
+
+def run_whole(task: Task) -> None:
+    """One campaign on the component as it stands."""
     searcher = searcher_for(task)
     searcher.polish(task.order)
     if task.done:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from slatersolve.arrays import Ints
 from slatersolve.kernels.chance import stream
 from slatersolve.kernels.insertion import descend, kick_and_descend, whole_leads
-from slatersolve.solver.search.evolution import Evolution, child_work
 from slatersolve.solver.search.dense_annealing import DenseAnnealing
+from slatersolve.solver.search.evolution import Evolution, child_work
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.task import Task
 
 _CELLS_PER_CALL = 100_000_000
-_CHILDREN_PER_ITEM = 30
+_CHILDREN_PER_ITEM = 150
 
 
 class DenseSearch:
@@ -56,6 +56,9 @@ class DenseSearch:
     def campaign(self, schedule: Schedule, number: int) -> Evolution | DenseAnnealing:
         """A population where there is time for one to converge, and otherwise annealing."""
         seed, size = (self._task.settings.seed, number), self._task.component.size
-        if schedule.expected_work / child_work(self.leads) >= _CHILDREN_PER_ITEM * size or size < 100:
+        if (
+            schedule.expected_work / child_work(self.leads) >= _CHILDREN_PER_ITEM * size
+            or size < 100
+        ):
             return Evolution(self.leads, size, schedule, seed, self.offer)
         return DenseAnnealing(self.leads, self._task.order, schedule, seed, self.polish)

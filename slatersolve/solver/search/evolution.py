@@ -47,7 +47,10 @@ class Evolution:
         """Breed a litter and let it compete; return the work done."""
         parents, number = self._orders, next(self._steps)
         litter = int(np.clip(20_000_000 // self._child_work, 1, self._members))
-        children, scores = np.empty((litter, parents.shape[1]), np.int64), np.empty(litter, np.int64)
+        children, scores = (
+            np.empty((litter, parents.shape[1]), np.int64),
+            np.empty(litter, np.int64),
+        )
         if len(parents) < self._members:
             chance = np.random.default_rng([*self._seed, number])
             for row in range(litter):
@@ -67,7 +70,9 @@ class Evolution:
             if not self._founders_apart:
                 places = np.argsort(orders, axis=1)
                 self._founders_apart = float(np.abs(np.diff(places, axis=0)).sum(axis=1).mean())
-            spacing = max(1.0, _FIRST_SPACING * self._founders_apart * (1 - self._schedule.progress))
+            spacing = max(
+                1.0, _FIRST_SPACING * self._founders_apart * (1 - self._schedule.progress)
+            )
             chosen = survivors(orders, scores, self._members, spacing)
             chosen = chosen[np.argsort(-scores[chosen])]
             orders, scores = orders[chosen], scores[chosen]

@@ -1,0 +1,93 @@
+"""The kernels of the search, against recomputation and plain twins."""
+
+import numpy as np
+import pytest
+
+from slatersolve.arcs import Arcs
+from slatersolve.kernels.breeding import breed, cross, survivors
+from slatersolve.kernels.chance import stream
+from slatersolve.kernels.dense_annealing import redraw_places
+from slatersolve.kernels.insertion import descend, kick_and_descend, whole_leads
+from slatersolve.kernels.sparse_annealing import anneal, neighbours_of
+from tests.methods.tasks import margins_of
+from tests.oracles import KINDS, all_costs, all_orders, cost_of, random_matrix
+
+
+def leads_of(margins):
+    return whole_leads(len(margins), *Arcs.of_matrix(margins), 1.0)
+
+
+def score_of(margins, order):
+    return margins.sum() - 2 * cost_of(margins, order)
+
+
+def insertions(order, place):
+    rest = np.delete(order, place)
+    return [np.insert(rest, target, order[place]) for target in range(len(order))]
+
+
+@pytest.mark.parametrize("kind", ["binary", "valued", "sparse", "ties"])
+def test_a_descent_ends_where_no_insertion_gains(kind):
+    for size in range(2, 22):
+        margins = margins_of(random_matrix(kind, size, 0))
+        order = np.random.default_rng(size).permutation(size)
+        score, _ = descend(leads_of(margins), order, 1)
+        assert score == score_of(margins, order)
+        assert descend(leads_of(margins), order, 100) == (score_of(margins, order), True)
+        moved = [other for place in range(size) for other in insertions(order, place)]
+        assert min(cost_of(margins, other) for other in moved) == cost_of(margins, order)
+
+
+def test_kicks_and_children_report_their_true_scores():
+    margins, rng = margins_of(random_matrix("valued", 45, 0)), np.random.default_rng(0)
+    leads, orders = leads_of(margins), np.array([rng.permutation(45) for _ in range(12)])
+    before = descend(leads, orders[0], 100)[0]
+    assert before < kick_and_descend(leads, orders[0], 200, 6, stream(0))
+    scores = np.empty(8, np.int64)
+    breed(leads, orders[:4], orders[4:], scores, stream(0))
+    assert (np.sort(orders) == np.arange(45)).all()
+    assert scores.tolist() == [score_of(margins, child) for child in orders[4:]]
+
+
+def test_a_child_takes_a_stretch_from_its_father_and_the_rest_from_its_mother():
+    child, scratch = np.empty(6, np.int64), np.empty(6, np.int64)
+    cross.py_func(np.arange(6), np.array([3, 5, 4, 0, 1, 2]), 1, 3, child, scratch)
+    assert child.tolist() == [0, 5, 1, 4, 2, 3]
+
+
+def test_survivors_match_their_plain_twin():
+    rng = np.random.default_rng(0)
+    for spacing in range(1, 60, 3):
+        orders, scores = np.array([rng.permutation(12) for _ in range(16)]), rng.permutation(16)
+        places, chosen = np.argsort(orders), [scores.argmax()]
+        while len(chosen) < 8:
+            nearest = np.abs(places[:, None] - places[chosen]).sum(axis=2).min(axis=1)
+            apart = nearest >= spacing
+            chosen.append(np.where(apart, scores, -1).argmax() if apart.any() else nearest.argmax())
+        assert survivors(orders, scores, 8, float(spacing)).tolist() == chosen
+
+
+@pytest.mark.parametrize("temperature", [0.0, 1.0])
+@pytest.mark.parametrize("kind", KINDS)
+def test_sparse_annealing_reports_its_true_change(kind, temperature):
+    for size in (5, 30, 120):
+        margins = margins_of(random_matrix(kind, size, 0))
+        keys = np.random.default_rng(0).random(size)
+        before, graph = (
+            cost_of(margins, keys.argsort()),
+            neighbours_of(size, *Arcs.of_matrix(margins)),
+        )
+        change = anneal(graph, keys, 3, temperature, stream(0))
+        assert change == pytest.approx(cost_of(margins, keys.argsort()) - before)
+        assert change <= 0 or temperature > 0
+
+
+def test_dense_annealing_visits_orders_by_boltzmanns_law():
+    margins, temperature = margins_of(random_matrix("valued", 4, 0)), 40
+    noise = (np.random.default_rng(0).gumbel(size=50_000) * temperature).round().astype(np.int64)
+    leads, order, state, visits = leads_of(margins), np.arange(4), stream(0), np.zeros(24)
+    for _ in range(10_000):
+        redraw_places(leads, order, np.arange(4), noise, np.full(4, 1e6), state)
+        visits += (all_orders(4) == order).all(axis=1)
+    odds = np.exp(-all_costs(margins) / temperature)
+    assert visits / visits.sum() == pytest.approx(odds / odds.sum(), abs=0.02)

@@ -1,0 +1,82 @@
+"""Components, contraction and the greedy bound, against DP and SciPy."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csgraph, csr_array
+
+import slatersolve as ss
+from slatersolve.arcs import Arcs
+from slatersolve.kernels.contraction import contract, expand
+from slatersolve.kernels.tarjan import label_components
+from slatersolve.solver import component
+from slatersolve.solver.bound.packing import raise_bound_by_packing
+from slatersolve.solver.methods.dp import best_order
+from slatersolve.solver.strong import strong_components
+from tests.methods.tasks import margins_of, task_for
+from tests.oracles import KINDS, cost_of, random_matrix
+
+
+def thinned(kind, size, seed, degree):
+    keep = np.random.default_rng(seed).random((size, size)) < degree / size
+    return margins_of(random_matrix(kind, size, seed) * (keep if kind != "sparse" else 1))
+
+
+def least_cost(margins):
+    return cost_of(margins, best_order(margins)) if len(margins) else 0.0
+
+
+def test_components_match_scipy_compiled_or_not():
+    for seed in range(200):
+        margins = thinned("valued", 30, seed, 1.8)
+        arcs, plain = Arcs.of_matrix(margins), [-1] * 30
+        numbers = strong_components(30, arcs, np.arange(30)[::-1])
+        label_components(arcs.starts(30).tolist(), arcs.heads.tolist(), list(range(30)), plain)
+        theirs = csgraph.connected_components(csr_array(margins), connection="strong")[1]
+        assert numbers.tolist() == plain
+        assert ((numbers[:, None] == numbers) == (theirs[:, None] == theirs)).all()
+        assert (numbers[arcs.tails] <= numbers[arcs.heads]).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_contraction_keeps_the_optimum(kind):
+    removed = paying = 0
+    for seed in range(500):
+        margins = thinned(kind, 10, seed, 3 + seed % 4)
+        tails, heads, weights, paid, steps = contract(10, *Arcs.of_matrix(margins))
+        items = np.setdiff1d(np.arange(10), steps[:, 0])
+        left = Arcs(tails, heads, weights).merged(10).to_matrix(10)[np.ix_(items, items)]
+        assert not (left * left.T).any()
+        assert paid + least_cost(left) == pytest.approx(least_cost(margins), rel=1e-12, abs=0)
+        order = np.random.default_rng(seed).permutation(len(items))
+        lifted = cost_of(margins, expand(items[order], steps))
+        assert lifted == pytest.approx(paid + cost_of(left, order), rel=1e-12, abs=0)
+        removed, paying = removed + len(steps), paying + (paid > 0)
+    assert removed > 500
+    assert paying > 50
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
+def test_packed_cycles_cost_no_more_than_the_optimum(monkeypatch, kind, sparse):
+    monkeypatch.setattr(component, "_SPARSE_BELOW_DENSITY", 2 * sparse)
+    shares = []
+    for seed in range(150):
+        margins = margins_of(random_matrix(kind, 10, seed))
+        task = task_for(margins)
+        if seed % 3:
+            task.offer(best_order(margins))
+        raise_bound_by_packing(task, 60)
+        assert task.bound <= least_cost(margins)
+        shares += [task.bound / task.cost] if seed % 3 and task.cost else []
+    assert np.mean(shares) > 0.3
+
+
+@pytest.mark.parametrize("scale", [1, 0.1])
+def test_many_sparse_components_are_each_proven(scale):
+    parts = [thinned("valued", 14, seed, 3.5) * scale for seed in range(12)]
+    matrix = np.kron(np.triu(np.ones((12, 12)), 1), np.eye(14))
+    for number, part in enumerate(parts):
+        matrix[14 * number : 14 * number + 14, 14 * number : 14 * number + 14] = part
+    result = ss.solve(csr_array(matrix))
+    assert result.status == "optimal"
+    assert result.cost == pytest.approx(sum(map(least_cost, parts)))
