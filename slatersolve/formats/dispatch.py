@@ -10,11 +10,10 @@ from dataclasses import fields
 from typing import Any
 
 from slatersolve.errors import InputError
-from slatersolve.formats import json_data, numpy_files, spreadsheets
+from slatersolve.formats import json_data
 from slatersolve.formats.ballot_lines import is_ballot_lines, read_ballot_lines
 from slatersolve.formats.delimited import delimited_grid
 from slatersolve.formats.grid import Grid
-from slatersolve.formats.in_memory import read_data
 from slatersolve.formats.layout import find_layout
 from slatersolve.formats.lolib import is_lolib, read_lolib
 from slatersolve.formats.options import ReadOptions
@@ -25,6 +24,7 @@ from slatersolve.formats.source import Source, load, open_archive, unpacked
 from slatersolve.formats.table import Table
 from slatersolve.relation import Relation
 
+_BINARY_MARKS = (b"PAR1", b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"\x93NUMPY")
 _EDGE_SUFFIXES = (".edges", ".edgelist", ".el", ".arcs")
 
 
@@ -67,6 +67,8 @@ def read_all(source: Any, options: ReadOptions | None = None) -> list[Reading]:
         if isinstance(data, Source):
             found = _read_file(data, options)
         else:
+            from slatersolve.formats.in_memory import read_data
+
             found = read_data(name, name, data, options)
         return [parsed.reading(name, options.binary) for parsed in found]
 
@@ -107,6 +109,8 @@ def _is_file(source: Any) -> bool:
 
 
 def _binary_grid(source: Source, options: ReadOptions) -> Grid | None:
+    from slatersolve.formats import spreadsheets
+
     if source.data.startswith(b"PAR1") and b"\0" in source.data:
         return spreadsheets.parquet_grid(source)
     if source.data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -122,6 +126,14 @@ def _binary_grid(source: Source, options: ReadOptions) -> Grid | None:
 
 
 def _read_file(source: Source, options: ReadOptions) -> list[Parsed]:
+    is_json = options.format not in ("csv", "tsv") and not source.data.startswith(_BINARY_MARKS)
+    is_json = (is_json and json_data.is_json(source)) or options.format in ("json", "jsonl")
+    if not (is_json or source.data.startswith(_BINARY_MARKS)):
+        return _read_text(source, options)
+    # Imported late, as is the reader of game logs: a small matrix should load in no time.
+    from slatersolve.formats import numpy_files
+    from slatersolve.formats.in_memory import read_data
+
     name = source.name
     if grid := _binary_grid(source, options):
         return read_grid(grid, options)
@@ -130,8 +142,7 @@ def _read_file(source: Source, options: ReadOptions) -> list[Parsed]:
         return numpy_files.read_npz(source, options)
     if source.data.startswith(b"\x93NUMPY"):
         return read_data(name, "npy", numpy_files.load_npy(source), options)
-    is_json = options.format not in ("csv", "tsv") and json_data.is_json(source)
-    if is_json or options.format in ("json", "jsonl"):
+    if is_json:
         return read_data(name, "JSON", json_data.parse_json(source), options)
     return _read_text(source, options)
 

@@ -11,7 +11,6 @@ from slatersolve.errors import InputError
 from slatersolve.formats import ballot_tables
 from slatersolve.formats import vocabulary as words
 from slatersolve.formats.cells import is_number, is_value, key, listed, quoted
-from slatersolve.formats.games import read_games
 from slatersolve.formats.grid import Grid
 from slatersolve.formats.layout import Layout, find_layout
 from slatersolve.formats.matrix import read_matrix
@@ -44,6 +43,8 @@ def read_grid(grid: Grid, options: ReadOptions, is_edge_file: bool = False) -> l
         refuse_options(
             grid.name, "a game log", options, *SCORE_OPTIONS, "transpose", "blanks", "columns"
         )
+        from slatersolve.formats.games import read_games
+
         parsed = read_games(layout, header, options)
         return parsed if header else [_doubting_first_row(layout, one, options) for one in parsed]
     if shape == "matrix":

@@ -1,6 +1,5 @@
 """A stack of small relations of one size, solved over threads in one compiled loop."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,8 @@ class StackResults(NamedTuple):
 
 def solve_stack(stack: Floats, threads: int) -> StackResults:
     """Solve checked relations of up to `MAX_STACKED_ITEMS` items. Diagonals are ignored."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from slatersolve.kernels.subsets import measure_stack, order_stack
 
     clock, (count, size, _) = Deadline(None), stack.shape

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 import numpy as np
 
 from slatersolve.arcs import Arcs, positions
 from slatersolve.arrays import Ints
 from slatersolve.kernels.tarjan import label_components
+from slatersolve.solver.loading import compiled_tarjan, loaded
 
 _WORTH_LOADING_NUMBA = 1_000_000  # items plus arcs
 
@@ -32,13 +31,10 @@ def strong_components(size: int, arcs: Arcs, preferred: Ints | None = None) -> I
     if (arcs.tails[1:] < arcs.tails[:-1]).any():
         arcs = arcs.where(np.argsort(arcs.tails, kind="stable"))
     preferred = score_order(size, arcs) if preferred is None else preferred
-    numba_pays = (
-        "slatersolve.kernels.jit" in sys.modules or size + len(arcs.tails) > _WORTH_LOADING_NUMBA
-    )
     starts, roots = arcs.starts(size), preferred[::-1]
-    if numba_pays:
+    if loaded.is_set() or size + len(arcs.tails) > _WORTH_LOADING_NUMBA:
         membership = np.full(size, -1)
-        _compiled()(starts, np.ascontiguousarray(arcs.heads), roots.copy(), membership)
+        compiled_tarjan()(starts, np.ascontiguousarray(arcs.heads), roots.copy(), membership)
         return membership
     numbers = [-1] * size
     label_components(starts.tolist(), arcs.heads.tolist(), roots.tolist(), numbers)
@@ -66,10 +62,3 @@ def cyclic_parts(membership: Ints, arcs: Arcs) -> Iterator[tuple[Ints, Arcs]]:
 def layout(membership: Ints) -> Ints:
     """The items component by component."""
     return membership.argsort(kind="stable")
-
-
-@cache
-def _compiled() -> Callable[[Ints, Ints, Ints, Ints], None]:
-    from slatersolve.kernels.jit import kernel
-
-    return kernel(label_components)

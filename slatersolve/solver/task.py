@@ -67,6 +67,13 @@ class Task:
         unit = self.component.unit
         return self.cost - unit if unit else self.cost * (1 - RELATIVE_TOLERANCE / 2)
 
+    def errand(self, seconds: float) -> Task:
+        """A task of at most `seconds` that hands its orders to this one, but not its bounds."""
+        deadline = self.deadline.within(seconds)
+        return Task(
+            self.component, self.order, deadline, self.settings, lambda own: self.offer(own.order)
+        )
+
     def offer(self, order: Ints) -> bool:
         """Keep `order` if it costs less than the best so far, and say whether it did."""
         order = np.array(order, np.int64)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import slatersolve as ss
-from slatersolve.solver import component
+from slatersolve.solver import component, shrink
 from slatersolve.solver.bound import cases, prover, relaxation, tree
-from slatersolve.solver.methods import auto, branch
+from slatersolve.solver.methods import auto
 from slatersolve.solver.methods.dp import best_order
 from tests.methods.tasks import margins_of, task_for
 from tests.oracles import KINDS, cost_of, random_matrix
@@ -70,8 +70,8 @@ def test_a_root_that_falls_into_blocks_is_solved_block_by_block(monkeypatch):
     matrix = np.kron(np.triu(np.ones((4, 4)), 1), np.full((11, 11), 50.0))
     matrix += np.kron(np.eye(4), paley(11))
     matrix[0, 43], matrix[43, 0] = 0, 1  # one strong component
-    seen, run_blocks = [], branch.run_blocks
-    monkeypatch.setattr(branch, "run_blocks", lambda *args: (seen.append(args), run_blocks(*args)))
+    seen, run_blocks = [], shrink.run_blocks
+    monkeypatch.setattr(shrink, "run_blocks", lambda *args: (seen.append(args), run_blocks(*args)))
     result = ss.solve(matrix, "branch", threads=1)
     assert (result.cost, result.status) == (4 * least_cost(paley(11) * 1.0) + 1, "optimal")
     assert len(set(seen[0][2])) == 4

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from slatersolve.arrays import Floats, Ints
+from slatersolve.solver.loading import kernels_ready
 from slatersolve.solver.task import Task
 
 MAX_ITEMS = 24
@@ -16,7 +17,7 @@ def run(task: Task) -> None:
     margins = task.component.matrix
     if len(margins) <= _MAX_NUMPY_ITEMS:
         order = _order_by_layers(margins)
-    elif (found := _order_by_kernel(margins, task)) is not None:
+    elif kernels_ready(task.deadline) and (found := _order_by_kernel(margins, task)) is not None:
         order = found
     else:
         return

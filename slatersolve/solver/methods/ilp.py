@@ -15,6 +15,7 @@ import numpy as np
 from slatersolve import limits
 from slatersolve.arrays import Floats
 from slatersolve.errors import SolverError, TooLargeError
+from slatersolve.solver.methods import branch, search
 from slatersolve.solver.methods.ilp_forms import CycleCover, LinearOrdering, all_triangles
 from slatersolve.solver.methods.ilp_model import Answer, OutOfTime, build_model
 from slatersolve.solver.methods.ilp_rows import VIOLATION, Cycles, Rows
@@ -143,20 +144,13 @@ def _takes_help(task: Task) -> bool:
 
 def _search(task: Task) -> None:
     """A better start for a hard MIP. The search has a task of its own, so it lends no bound."""
-    from slatersolve.solver.methods import search
-
-    deadline = task.deadline.within(min(1.0, task.deadline.remaining / 10))
-    own = Task(task.component, task.order, deadline, task.settings)
-    search.run(own)
-    task.offer(own.order)
+    search.run(task.errand(min(1.0, task.deadline.remaining / 10)))
 
 
 def _seed(task: Task) -> Cycles:
     """A good order for the task, and the cycles that carry the cycle bound."""
     if not _takes_help(task):
         return Cycles(*np.empty((2, 0), np.int64))
-    from slatersolve.solver.methods.branch import seed_for_ilp
-
-    starts, items = seed_for_ilp(task)
+    starts, items = branch.seed_for_ilp(task)
     starts = starts[starts <= _MAX_SEED_TERMS].astype(np.int64)
     return Cycles(np.diff(starts), items[: starts.max(initial=0)].astype(np.int64))

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from slatersolve.arrays import Ints
 from slatersolve.solver.component import Component
+from slatersolve.solver.crew import Crew
 from slatersolve.solver.search.dense import DenseSearch
 from slatersolve.solver.search.schedule import Schedule
 from slatersolve.solver.search.sparse import SparseSearch
@@ -29,6 +30,23 @@ class Searcher(Protocol):
 
 def searcher_for(task: Task) -> Searcher:
     return SparseSearch(task) if task.component.is_sparse else DenseSearch(task)
+
+
+def run_campaign(task: Task) -> None:
+    """Search on all the task's threads, until its deadline or until more would find nothing."""
+    searcher = searcher_for(task)
+    searcher.polish(task.order)
+    if task.done:
+        return
+    schedule = Schedule(ample_work(task.component), task.deadline, task.settings.threads)
+    campaign = searcher.campaign(schedule, 0)
+
+    def step(worker: int) -> bool:
+        work = campaign.step()
+        schedule.spent += work
+        return not schedule.is_spent
+
+    Crew(task).run(step, task.settings.threads)
 
 
 def ample_work(component: Component) -> float:

@@ -1,0 +1,28 @@
+from .comparisons import Comparison
+from .coverage import uncompared_groups
+from .diagnosis import Cycle, Diagnosis, diagnose
+from .explanation import Explanation, explain
+from .majority import majority_graph
+from .price import Price, constraint_price
+from .resampling import Bootstrap, bootstrap
+from .swaps import free_swaps, has_other_optimum
+from .tied_optima import Optima, optima
+
+__all__ = [
+    "Bootstrap",
+    "Comparison",
+    "Cycle",
+    "Diagnosis",
+    "Explanation",
+    "Optima",
+    "Price",
+    "bootstrap",
+    "constraint_price",
+    "diagnose",
+    "explain",
+    "free_swaps",
+    "has_other_optimum",
+    "majority_graph",
+    "optima",
+    "uncompared_groups",
+]
