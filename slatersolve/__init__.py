@@ -1,21 +1,8 @@
 """Provably optimal rankings from pairwise preferences."""
 
-from slatersolve.errors import InputError
-from slatersolve.formats import read
-from slatersolve.relation import Relation
-from slatersolve.result import Progress, Result
-from slatersolve.solver.many import Results, solve_many
-from slatersolve.solver.solve import solve
+import lazy_loader
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "InputError",
-    "Progress",
-    "Relation",
-    "Result",
-    "Results",
-    "read",
-    "solve",
-    "solve_many",
-]
+# The names are in __init__.pyi. Each is imported when first used, so small solves start quickly.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -60,9 +60,9 @@ def write_certificate(
     inputs: Iterable[str | Path] = (),
 ) -> tuple[float, Status]:
     """Derive and write a proof of `result`. Returns the bound and status that it bears out."""
-    from slatersolve.solver.certify import certify
+    from slatersolve.solver.certify import derive_proof
 
-    proof = certify(relation, result, list(constraints), time_limit)
+    proof = derive_proof(relation, result, list(constraints), time_limit)
     given = {
         field.name: getattr(read_options, field.name)
         for field in fields(read_options)

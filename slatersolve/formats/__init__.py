@@ -1,26 +1,18 @@
 """Reading pairwise data as people keep it, and writing relations and results."""
 
-from slatersolve.formats.dispatch import read, read_all, read_table
+# Names imported "as" themselves serve the rest of the package, and are not public.
+from slatersolve.formats.dispatch import read, read_all
+from slatersolve.formats.dispatch import read_table as read_table
 from slatersolve.formats.options import ReadOptions
-from slatersolve.formats.output import check_output, csv_text, write_atomically, write_results
+from slatersolve.formats.output import check_output as check_output
+from slatersolve.formats.output import csv_text as csv_text
+from slatersolve.formats.output import write_atomically as write_atomically
+from slatersolve.formats.output import write_results as write_results
 from slatersolve.formats.reading import Reading
-from slatersolve.formats.source import Source, load
-from slatersolve.formats.table import Table
-from slatersolve.formats.writers import relation_text, write
+from slatersolve.formats.source import Source as Source
+from slatersolve.formats.source import load as load
+from slatersolve.formats.table import Table as Table
+from slatersolve.formats.writers import relation_text as relation_text
+from slatersolve.formats.writers import write
 
-__all__ = [
-    "ReadOptions",
-    "Reading",
-    "Source",
-    "Table",
-    "check_output",
-    "csv_text",
-    "load",
-    "read",
-    "read_all",
-    "read_table",
-    "relation_text",
-    "write",
-    "write_atomically",
-    "write_results",
-]
+__all__ = ["ReadOptions", "Reading", "read", "read_all", "write"]

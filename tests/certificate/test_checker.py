@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from slatersolve import Relation, solve
 from slatersolve.certificate import make_certificate, trees, verify
 from slatersolve.certificate.proof import ComponentProof, Leaf, Proof, Split
-from slatersolve.solver.certify import certify
+from slatersolve.solver.certify import derive_proof
 from tests.oracles import KINDS, all_costs, all_orders, least_cost, random_matrix
 
 
@@ -196,7 +196,9 @@ def test_the_solvers_proofs_hold(kind):
         relation = Relation(random_matrix(kind, size, seed))
         pairs = [(3, 1), (1, 0)][: seed % 3]
         result = solve(relation, above=pairs)
-        found = verify(relation, make_certificate(relation, certify(relation, result, pairs, 10)))
+        found = verify(
+            relation, make_certificate(relation, derive_proof(relation, result, pairs, 10))
+        )
         assert (found.status, found.cost) == ("optimal", pytest.approx(result.cost))
 
 

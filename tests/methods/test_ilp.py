@@ -206,7 +206,7 @@ def test_too_many_variables_are_refused(monkeypatch):
 @pytest.mark.parametrize("pairs", [[], [(0, 1), (3, 2), (5, 0)]])
 def test_cbc_solves_the_written_model_to_the_least_cost(tmp_path, name, pairs):
     matrix = random_matrix("valued", 7, 0) // 25
-    write_model(matrix, tmp_path / name, pairs)
+    write_model(matrix, tmp_path / name, above=pairs)
     subprocess.run([CBC, name, "solve", "solution", "out"], cwd=tmp_path, capture_output=True)
     expected = solve(matrix, above=pairs).cost if pairs else least_cost(matrix)
     assert float((tmp_path / "out").read_text().split()[4]) == expected

@@ -151,7 +151,7 @@ def test_ctrl_c_returns_the_best_so_far(method):
             signal.raise_signal(signal.SIGINT)
 
     matrix = random_matrix("valued", 150, 0)
-    result = ss.solve(matrix, method, time_limit=None, progress=interrupt_once_improved)
+    result = ss.solve(matrix, method, progress=interrupt_once_improved)
     assert (result.stopped, result.status) == ("interrupted", "feasible")
     assert result.cost <= heard[2].cost < heard[0].cost
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

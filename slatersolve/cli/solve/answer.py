@@ -131,7 +131,7 @@ class _Run:
             from slatersolve.solver.methods.ilp_export import write_model
 
             remaining = self._deadline.remaining  # an export is not charged to the solve
-            write_model(self._relation, self._request.model, self._pairs)
+            write_model(self._relation, self._request.model, **self._request.constraints.keywords())
             self._deadline = Deadline(remaining)
 
     def _record(self, result: Result) -> Record:

@@ -31,7 +31,7 @@ class Tree:
         self.relaxation = Relaxation(task.component, task.order)
         self.root = Case(*self.relaxation.start(), Course())
         self.blocks: Ints | None = None  # set if the root falls apart, which ends the tree
-        self.splits = self.work = 0
+        self.splits = self.work = self.kept_bytes = 0
         self.bound = 0.0
         self._task, self._polish, self._halt, self._plain = task, polish, halt, plain
         splits_cycles = not plain and task.component.is_sparse and is_balanced(task.component)
@@ -109,7 +109,9 @@ class Tree:
         if children is None:
             kept, cut = case.with_variable(variable, True), case.with_variable(variable, False)
             children = (cut, kept) if case.point.cut_share[variable] > 0.5 else (kept, cut)
-            case.split = (variable, kept, cut) if self._plain else None
+        if self._plain:
+            case.split = variable, kept, cut
+            self.kept_bytes += 3 * case.nbytes
         likely, unlikely = children
         if self.is_full:
             dive.append(unlikely)

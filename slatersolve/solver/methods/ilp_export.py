@@ -1,7 +1,7 @@
 """The complete linear-ordering model as a file, for any other solver to read."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +12,7 @@ import pulp
 from slatersolve.arcs import Arcs
 from slatersolve.errors import InputError, TooLargeError
 from slatersolve.relation import Relation, as_relation
+from slatersolve.solver.constraints import constraint_pairs
 from slatersolve.solver.methods.ilp_forms import all_triangles
 from slatersolve.solver.methods.ilp_model import add_rows
 from slatersolve.solver.methods.ilp_rows import Rows
@@ -20,12 +21,17 @@ MAX_ITEMS = 120
 
 
 def write_model(
-    relation: Any, path: str | os.PathLike[str], constraints: Iterable[tuple[int, int]] = ()
+    relation: Any,
+    path: str | os.PathLike[str],
+    *,
+    above: Iterable[Sequence[Hashable]] = (),
+    first: Hashable | None = None,
+    last: Hashable | None = None,
 ) -> None:
     """Write the ILP with all its triangle rows, in the format of the suffix: `.lp` or `.mps`.
 
     `x_i_j` is 1 if item i is above item j, counting from 1, and the optimum is the least cost.
-    `constraints` are `(above, below)` pairs of indices.
+    The constraints are those of `solve`.
 
     >>> with TemporaryDirectory() as folder:
     ...     write_model([[0, 3], [1, 0]], Path(folder, "model.lp"))
@@ -40,7 +46,7 @@ def write_model(
             f"a model file takes at most {MAX_ITEMS} items, as it has two rows for every three "
             f"of them, and this relation has {len(relation):,}"
         )
-    problem = _full_problem(relation, constraints)
+    problem = _full_problem(relation, constraint_pairs(relation, above, first, last))
     try:
         with TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, "model")

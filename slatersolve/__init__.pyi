@@ -1,0 +1,28 @@
+from .errors import InputError, SlaterError, SolverError
+from .formats import read
+from .relation import Relation
+from .result import Progress, Result
+from .solver.certify import certify
+from .solver.feedback import FeedbackArcSet, feedback_arc_set
+from .solver.many import Results, solve_many
+from .solver.methods.ilp_export import write_model
+from .solver.solve import solve
+
+__version__: str
+
+__all__ = [
+    "FeedbackArcSet",
+    "InputError",
+    "Progress",
+    "Relation",
+    "Result",
+    "Results",
+    "SlaterError",
+    "SolverError",
+    "certify",
+    "feedback_arc_set",
+    "read",
+    "solve",
+    "solve_many",
+    "write_model",
+]
