@@ -41,13 +41,14 @@ def pack_triangles(leads: Ints32, first_span: int, last_span: int) -> int:
 
 @kernel
 def pack_paths(
-    ends: Ints, starts: Ints, arcs_at: Ints, left: Ints, returns: Ints, reach: int
+    ends: Ints, starts: Ints, arcs_at: Ints, beyond: Ints32, left: Ints, returns: Ints, reach: int
 ) -> int:
     """Close each of the backward arcs `returns` by forward paths; return the weight taken.
 
     `ends[0]` and `ends[1]` are the arcs' tails and heads, and `left` their unused weight. Row 0 of
-    `starts` and `arcs_at` lists the forward arcs out of each item, and row 1 those into it. The
-    search runs from both ends, and gives up after `reach` items.
+    `starts` and `arcs_at` lists the forward arcs out of each item, and row 1 those into it,
+    shortest first; `beyond` has their other ends. The search runs from both ends, and gives up after
+    `reach` items.
     """
     size = starts.shape[1] - 1
     met_in, arrived_by = np.full((2, size), -1), np.full((2, size), -1)
@@ -68,9 +69,10 @@ def pack_paths(
                 item = queue[side, bounds[side, 0]]
                 bounds[side, 0] += 1
                 for slot in range(starts[side, item], starts[side, item + 1]):
-                    arc = arcs_at[side, slot]
-                    other = ends[1 - side, arc]
-                    if top <= other <= bottom and left[arc] > 0 and met_in[side, other] != search:
+                    arc, other = arcs_at[side, slot], beyond[side, slot]
+                    if not top <= other <= bottom:
+                        break
+                    if met_in[side, other] != search and left[arc] > 0:
                         met_in[side, other], arrived_by[side, other] = search, arc
                         queue[side, bounds[side, 1]] = other
                         bounds[side, 1] += 1

@@ -29,7 +29,8 @@ _MODULES = {
     "search": "search",
 }
 METHODS = tuple(_MODULES)
-_SECONDS_TO_JUDGE_AN_ARC = 1e-7  # kept back from the limit, with room for a last long step
+# Kept back from the limit, for a last long step and for the verdict.
+_SECONDS_TO_CLOSE_AN_ARC, _SECONDS_TO_CLOSE_AN_ITEM = 1.5e-7, 1.5e-5
 _CONTRACTING = ("auto", "branch", "search")
 
 
@@ -99,9 +100,8 @@ def solve_with(
     monitor = Monitor(own_deadline, relation.unavoidable, float(forced), target_gap, progress)
     arcs = with_constraints(size, margins, constraints)
     division = Division(size, arcs, own_deadline, settings, start, monitor, method in _CONTRACTING)
-    own_deadline.bring_forward(
-        min(own_deadline.elapsed, _SECONDS_TO_JUDGE_AN_ARC * len(arcs.tails))
-    )
+    closing = _SECONDS_TO_CLOSE_AN_ARC * len(arcs.tails) + _SECONDS_TO_CLOSE_AN_ITEM * size
+    own_deadline.bring_forward(min(closing, own_deadline.remaining / 4))
     with InterruptGuard(own_deadline) as guard:
         monitor(division)
         division.run(_method_for(method, division.tasks))

@@ -49,10 +49,11 @@ def _path_batches(size: int, tails: Ints, heads: Ints, capacities: Ints) -> Iter
     ends, left = np.array([tails, heads]), capacities.astype(np.int64)
     forward, returns = np.flatnonzero(tails < heads), np.flatnonzero(tails > heads)
     returns = returns[np.argsort((heads - tails)[returns])]
-    arcs_at = np.array([forward[np.argsort(end[forward])] for end in ends])
+    arcs_at = np.array([forward[np.argsort((end * size + heads - tails)[forward])] for end in ends])
+    beyond = np.array([heads[arcs_at[0]], tails[arcs_at[1]]], np.int32)
     starts = np.array(
         [end[at].searchsorted(np.arange(size + 1)) for end, at in zip(ends, arcs_at, strict=True)]
     )
     for first in range(0, len(returns), _RETURNS_PER_CALL):
         batch = returns[first : first + _RETURNS_PER_CALL]
-        yield pack_paths(ends, starts, arcs_at, left, batch, _REACH)
+        yield pack_paths(ends, starts, arcs_at, beyond, left, batch, _REACH)

@@ -31,7 +31,7 @@ def _run_with_kernels(task: Task) -> None:
     size, arcs = task.component.size, len(task.component.arcs.weights)
     if size >= _PACKED_FROM_ITEMS and arcs >= _PACKED_FROM_ARCS:  # packing wants a good order
         run_campaign(task.errand(min(task.deadline.remaining / 8, _SEARCH_SECONDS_PER_ARC * arcs)))
-        raise_bound_by_packing(task, task.deadline.remaining / 3)
+        raise_bound_by_packing(task, task.deadline.remaining * 2 / 3)
     if task.done:
         return
     if not fits(task.component):
