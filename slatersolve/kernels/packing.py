@@ -47,8 +47,8 @@ def pack_paths(
 
     `ends[0]` and `ends[1]` are the arcs' tails and heads, and `left` their unused weight. Row 0 of
     `starts` and `arcs_at` lists the forward arcs out of each item, and row 1 those into it,
-    shortest first; `beyond` has their other ends. The search runs from both ends, and gives up after
-    `reach` items.
+    shortest first; `beyond` has their other ends. The search runs from both ends, and gives up
+    after `reach` items.
     """
     size = starts.shape[1] - 1
     met_in, arrived_by = np.full((2, size), -1), np.full((2, size), -1)

@@ -14,6 +14,8 @@ from slatersolve.solver.component import Component
 from slatersolve.solver.constraints import finite_component
 from slatersolve.solver.strong import cyclic_parts, layout, score_order, strong_components
 from slatersolve.solver.task import Method, Settings, Task
+from slatersolve.solver.tiny import MAX_TINY_ITEMS, settle
+from slatersolve.solver.verdict import Claim
 
 _LEAST_SHARE_SECONDS = 0.05
 _POOLED_FROM_ITEMS = 13  # smaller components need no kernels, and a pool would load them
@@ -39,17 +41,19 @@ class Division:
     ) -> None:
         start = score_order(size, arcs) if start is None else start
         self._membership = self.groups = strong_components(size, arcs, start)
+        self._order = np.arange(size)
+        self._settled: list[Claim] = []
         if pooling and (pool := _pool(self._membership, arcs)):
             self.groups = np.zeros(size, np.int64)
             problems = [(np.arange(size), pool, start)]
         else:
-            problems = list(_components(self._membership, arcs, positions(start)))
+            problems = list(self._unsettled(arcs, start, settings.settles_tiny))
         self.items = [items for items, _, _ in problems]
         self.tasks = [
             Task(part, order, deadline, settings, self._count) for _, part, order in problems
         ]
-        self.cost = sum(task.cost for task in self.tasks)
-        self.bound = 0.0
+        self.bound = sum(claim.bound for claim in self._settled)
+        self.cost = self.bound + sum(task.cost for task in self.tasks)
         self._counted = {task: (task.cost, task.bound) for task in self.tasks}
         self._deadline = deadline
         self._on_change = on_change
@@ -57,10 +61,17 @@ class Division:
 
     def order(self) -> Ints:
         """The components' best orders, end to end."""
-        order = np.arange(len(self._membership))
+        order = self._order.copy()
         for items, task in zip(self.items, self.tasks, strict=True):
             order[items] = items[task.order]
         return order[layout(self._membership[order])]
+
+    def claims(self) -> list[Claim]:
+        """The bound of each group."""
+        return self._settled + [
+            Claim(items[0], task.bound, task.component.unit > 0)
+            for items, task in zip(self.items, self.tasks, strict=True)
+        ]
 
     def run(self, method: Method) -> None:
         """Run a method on each task, smallest first, with time in proportion to its arcs.
@@ -83,6 +94,21 @@ class Division:
                     cut_short.append(task)
             waiting = cut_short
 
+    def _unsettled(
+        self, arcs: Arcs, start: Ints, settles_tiny: bool
+    ) -> Iterator[tuple[Ints, Component, Ints]]:
+        constrained = arcs.weights.max(initial=0) == np.inf
+        place, tiny = positions(start), []
+        for items, own_arcs in cyclic_parts(self._membership, arcs):
+            if constrained:
+                yield items, *finite_component(len(items), own_arcs, place[items].argsort())
+            elif settles_tiny and len(items) <= MAX_TINY_ITEMS:
+                tiny.append((items, own_arcs))
+            else:
+                yield items, Component(len(items), own_arcs), place[items].argsort()
+        if tiny:
+            self._settled = settle(tiny, self._order)
+
     def _count(self, task: Task) -> None:
         with self._lock:
             cost, bound = self._counted[task]
@@ -90,18 +116,6 @@ class Division:
             self.cost += task.cost - cost
             self.bound += task.bound - bound
             self._on_change(self)
-
-
-def _components(
-    membership: Ints, arcs: Arcs, place: Ints
-) -> Iterator[tuple[Ints, Component, Ints]]:
-    constrained = arcs.weights.max(initial=0) == np.inf
-    for items, own_arcs in cyclic_parts(membership, arcs):
-        order = place[items].argsort()
-        if constrained:
-            yield items, *finite_component(len(items), own_arcs, order)
-        else:
-            yield items, Component(len(items), own_arcs), order
 
 
 def _pool(membership: Ints, arcs: Arcs) -> Component | None:

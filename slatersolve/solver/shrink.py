@@ -55,7 +55,7 @@ def _run_smaller(
 
     def report(division: Division) -> None:
         task.offer(lift(division.order()))
-        bound = math.fsum([paid, *(part.bound for part in division.tasks)])
+        bound = math.fsum([paid, *(claim.bound for claim in division.claims())])
         task.raise_bound_beyond_cutoff(
             bound * (1 if task.component.unit else 1 - _ROUNDING_ALLOWANCE)
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from numbers import Integral
 from typing import Any
@@ -17,7 +18,7 @@ from slatersolve.solver.division import Division
 from slatersolve.solver.interrupts import InterruptGuard
 from slatersolve.solver.monitor import Monitor
 from slatersolve.solver.task import Method, Settings, Task
-from slatersolve.solver.verdict import Claim, judge
+from slatersolve.solver.verdict import judge
 
 # Each module under methods/ has MAX_ITEMS and run(task), and is imported when first asked for.
 _MODULES = {
@@ -99,6 +100,7 @@ def solve_with(
     forced = margins.weights_at(constraints.heads, constraints.tails, size).sum() if pairs else 0
     monitor = Monitor(own_deadline, relation.unavoidable, float(forced), target_gap, progress)
     arcs = with_constraints(size, margins, constraints)
+    settings = replace(settings, settles_tiny=method == "auto")
     division = Division(size, arcs, own_deadline, settings, start, monitor, method in _CONTRACTING)
     closing = _SECONDS_TO_CLOSE_AN_ARC * len(arcs.tails) + _SECONDS_TO_CLOSE_AN_ITEM * size
     own_deadline.bring_forward(min(closing, own_deadline.remaining / 4))
@@ -107,11 +109,7 @@ def solve_with(
         division.run(_method_for(method, division.tasks))
 
     order = division.order()
-    claims = [
-        Claim(items[0], task.bound, task.component.unit > 0)
-        for items, task in zip(division.items, division.tasks, strict=True)
-    ]
-    verdict = judge(relation, order, margins, constraints, division.groups, claims)
+    verdict = judge(relation, order, margins, constraints, division.groups, division.claims())
     monitor.record(Progress(own_deadline.elapsed, verdict.cost, verdict.lower_bound, verdict.gap))
     return Result(
         ranking=[relation.labels[item] for item in order.tolist()],

@@ -21,13 +21,15 @@ from slatersolve.solver.verdict import RELATIVE_TOLERANCE
 class Settings:
     """What the caller of `solve` chose for the methods.
 
-    With `independent`, a method takes no order, bound or fixing from another one.
+    With `independent`, a method takes no order, bound or fixing from another one. With
+    `settles_tiny`, the smallest components are enumerated together and never reach a method.
     """
 
     threads: int = 1
     seed: int = 0
     ilp_solver: Any = None
     independent: bool = False
+    settles_tiny: bool = False
 
 
 class Task:

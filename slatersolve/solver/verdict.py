@@ -72,7 +72,7 @@ def judge(
     if (membership[paid.tails] != membership[paid.heads]).any():
         raise SolverError("the ranking found puts the strong components out of order")
 
-    costs = np.bincount(membership[paid.tails], paid.weights, membership.max() + 1)
+    costs = np.bincount(membership[paid.tails], paid.weights, size)
     bounds, whole = np.zeros(len(costs)), np.ones(len(costs), np.int64)
     for claim in claims:
         bounds[membership[claim.item]], whole[membership[claim.item]] = claim.bound, claim.whole

@@ -19,7 +19,7 @@ OURS = {"slatersolve": "auto", "slatersolve-ilp": "ilp", "slatersolve-branch": "
 WARM_UP_SECONDS = 300  # covers numba's first compilation on a busy machine
 GRACE_SECONDS = 1  # lets a solver that keeps its own limit hand in its gap
 QUICK_SECONDS = 0.2  # a solve under this is repeated, and the best time kept
-REPEATS = 5
+REPEATS = 9
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Budget:
     seconds: float
     threads: int = 1
     gigabytes: float = 8
+    free_components: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,16 @@ def _warm_ours(solver, relation, budget):
 
 
 def _warm_peer(solver, relation, budget):
-    """Peers get their components for free: finding them is not on their clock."""
-    peer, components = PEERS[solver], cyclic_components(relation)
-    peer(*cyclic_components(ss.Relation(np.roll(np.eye(4), 1, axis=1))))
-    unavoidable = relation.unavoidable
-    return lambda: (unavoidable + sum(map(peer, components)), "")
+    """Like ours, a peer's clock runs from the relation, unless its components come free."""
+    peer, given = PEERS[solver], cyclic_components(relation)
+    peer(*cyclic_components(ss.Relation(np.roll(np.eye(4), 1, axis=1)))[0])
+
+    def run():
+        fresh = relation if budget.free_components else ss.Relation(relation)
+        components = given if budget.free_components else cyclic_components(fresh)
+        return fresh.unavoidable + sum(peer(*component) for component in components), ""
+
+    return run
 
 
 def _peak_megabytes():

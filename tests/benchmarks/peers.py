@@ -12,44 +12,42 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+
+from slatersolve.solver.strong import cyclic_parts
 
 TOLERANCE = 1e-6
 
 
 def cyclic_components(relation):
-    """The margins within each strong component that has a cycle, as sparse matrices."""
-    tails, heads, weights = relation.margins().arcs()
-    ends = (tails.astype(np.int32), heads.astype(np.int32))
-    margins = csr_array((weights, ends), shape=(len(relation), len(relation)))
-    _, component_of = connected_components(margins, connection="strong")
-    cyclic = np.flatnonzero(np.bincount(component_of) > 1)
-    members = [np.flatnonzero(component_of == component) for component in cyclic]
-    return [margins[items][:, items] for items in members]
+    """The size and the margins of each strong component that has a cycle."""
+    arcs = relation.margin_arcs()
+    membership = np.array(_graph(len(relation), arcs).connected_components("strong").membership)
+    return [(len(items), own_arcs) for items, own_arcs in cyclic_parts(membership, arcs)]
 
 
-def igraph_cost(margins, method):
+def _graph(size, arcs):
     import igraph
 
-    arcs = margins.tocoo()
-    edges = np.column_stack([arcs.row, arcs.col]).tolist()
-    graph = igraph.Graph(margins.shape[0], edges, directed=True)
-    return float(arcs.data[graph.feedback_arc_set(arcs.data.tolist(), method=method)].sum())
+    return igraph.Graph(
+        size, zip(arcs.tails.tolist(), arcs.heads.tolist(), strict=True), directed=True
+    )
+
+
+def igraph_cost(size, arcs, method):
+    cut = _graph(size, arcs).feedback_arc_set(arcs.weights.tolist(), method=method)
+    return float(arcs.weights[cut].sum())
 
 
 def eades_cost(relation):
     """The heuristic baseline, on the whole relation."""
-    tails, heads, weights = relation.margin_arcs()
-    margins = csr_array((weights, (tails, heads)), shape=(len(relation), len(relation)))
-    return relation.unavoidable + igraph_cost(margins, "eades")
+    return relation.unavoidable + igraph_cost(len(relation), relation.margin_arcs(), "eades")
 
 
-def highs_cost(margins):
+def highs_cost(size, arcs):
     """The linear-ordering model with triangle rows on demand: first the LP, then the MIP."""
     import highspy
 
-    matrix = margins.toarray()
+    matrix = arcs.to_matrix(size)
     costs = pair_costs(matrix)
     columns = np.arange(len(costs), dtype=np.int32)
     model = highspy.Highs()
@@ -96,11 +94,11 @@ def violated_triples(above):
     return np.concatenate(triples), np.concatenate(excesses)
 
 
-def textbook_cbc_cost(margins):
+def textbook_cbc_cost(size, arcs):
     """Every triangle row at once, on PuLP's CBC. Written as text, to spare it PuLP's own time."""
     import pulp
 
-    matrix = margins.toarray()
+    matrix = arcs.to_matrix(size)
     above = np.zeros(len(pair_costs(matrix)))
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         with Path(folder, "model.lp").open("w") as model:

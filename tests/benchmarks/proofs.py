@@ -56,7 +56,7 @@ def logged_peers(log, limit):
 
 
 def run_all(relations, arguments):
-    budget = Budget(arguments.limit, arguments.threads, arguments.memory)
+    budget = Budget(arguments.limit, arguments.threads, arguments.memory, arguments.free_components)
     known = logged_peers(arguments.log, arguments.limit)
 
     def run(name, solver):
@@ -94,6 +94,7 @@ def parse_arguments():
     add("--threads", type=int, default=1, help="threads for slatersolve; peers always get one")
     add("--at-once", type=int, default=1, help="attempts that run side by side")
     add("--memory", type=float, default=8, help="address space for each attempt, in GiB")
+    add("--free-components", action="store_true", help="find the peers' components off their clock")
     add("--plot", type=Path, help="draw files proven against time")
     add("--log", type=Path, help="append each attempt here, and reuse the peers' that it holds")
     return parser.parse_args()

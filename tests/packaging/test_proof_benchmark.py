@@ -13,11 +13,13 @@ MODULES = {"highs": "highspy", "igraph": "igraph", "cbc": "pulp"}
 
 @pytest.mark.parametrize("peer", PEERS)
 def test_peers_agree_with_brute_force(peer):
+    pytest.importorskip("igraph")  # finds every peer's components
     pytest.importorskip(MODULES[peer.partition("-")[0]])
     for kind in ("binary", "valued", "sparse", "ties", "real"):
         for seed in range(3):
             relation = Relation(random_matrix(kind, 7, seed))
-            cost = relation.unavoidable + sum(map(PEERS[peer], cyclic_components(relation)))
+            parts = cyclic_components(relation)
+            cost = relation.unavoidable + sum(PEERS[peer](*part) for part in parts)
             assert cost == pytest.approx(least_cost(relation.matrix()))
 
 

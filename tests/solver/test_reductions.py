@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.linalg import block_diag
 from scipy.sparse import csgraph, csr_array
 
 import slatersolve as ss
@@ -80,3 +81,13 @@ def test_many_sparse_components_are_each_proven(scale):
     result = ss.solve(csr_array(matrix))
     assert result.status == "optimal"
     assert result.cost == pytest.approx(sum(map(least_cost, parts)))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_tiny_components_settled_together_match_dp(kind):
+    for seed in range(100):
+        parts = [margins_of(random_matrix(kind, 3 + n % 4, 10 * seed + n)) for n in range(6)]
+        shuffle = np.random.default_rng(seed).permutation(sum(map(len, parts)))
+        result = ss.solve(block_diag(*parts)[np.ix_(shuffle, shuffle)])
+        assert result.status == "optimal"
+        assert result.cost == pytest.approx(sum(map(least_cost, parts)), rel=1e-12, abs=0)
