@@ -5,13 +5,27 @@ weighs at least as much as all its arcs out can stand right after that arc's tai
 merge; likewise with the directions swapped. Opposite arcs that merging makes cancel, at a cost.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from slatersolve.arrays import Floats, Ints
 from slatersolve.kernels.jit import kernel, leaf
 
 _MOST_PASSES = 50
-_FIRST, _LAST, _AFTER, _BEFORE = range(4)
+_FIRST, _LAST, _AFTER, _BEFORE, _STAYS = range(5)
+
+
+class _Graph(NamedTuple):
+    """Each item has a linked list of arc ends: `2k` at arc k's tail and `2k + 1` at its head."""
+
+    item_at: Ints  # by end
+    following: Ints  # by end
+    flows: Floats  # by arc: its weight, negative if it has turned round, and 0 if it is gone
+    first: Ints
+    last: Ints
+    merged_into: Ints
+    stale: Ints  # whether an item's arcs have changed since it was last looked at
 
 
 @kernel
@@ -23,85 +37,37 @@ def contract(
     A step is a row: the item removed, where it goes, and beside which item.
     """
     count = len(tails)
-    ends, flows = np.empty(2 * count, np.int64), np.empty(count, np.float64)
-    # Each item has a linked list of arc ends: 2k at arc k's tail and 2k + 1 at its head.
-    first, last, following = np.full(size, -1), np.full(size, -1), np.full(2 * count, -1)
-    for arc in range(count):
-        ends[2 * arc], ends[2 * arc + 1], flows[arc] = tails[arc], heads[arc], weights[arc]
-        for end in range(2 * arc, 2 * arc + 2):
-            following[end], first[ends[end]] = first[ends[end]], end
-            if following[end] < 0:
-                last[ends[end]] = end
-    merged_into, end_towards, stale = np.full(size, -1), np.full(size, -1), np.full(size, 1)
-    steps, taken, paid = np.empty((size, 3), np.int64), 0, 0.0
+    item_at, following = np.full(2 * count, -1), np.full(2 * count, -1)
+    first, last, flows = np.full(size, -1), np.full(size, -1), np.empty(count, np.float64)
+    for end in range(2 * count):
+        item = item_at[end] = heads[end >> 1] if end & 1 else tails[end >> 1]
+        following[end], first[item], flows[end >> 1] = first[item], end, weights[end >> 1]
+        if following[end] < 0:
+            last[item] = end
+    graph = _Graph(item_at, following, flows, first, last, np.full(size, -1), np.full(size, 1))
 
+    steps, end_towards = np.empty((size, 3), np.int64), np.full(size, -1)
+    taken, paid = 0, 0.0
     for turn in range(_MOST_PASSES + 1):
-        taken_before = taken
+        looked = 0
         for offset in range(size):
             item = size - 1 - offset if turn & 1 else offset
-            if not stale[item]:
+            if not graph.stale[item]:
                 continue
-            stale[item] = 0
-
-            end, previous = first[item], -1
-            while end >= 0:  # add up the arcs to each neighbour, and unlink the dead ones
-                twin = -1
-                if flows[end >> 1] != 0:
-                    ends[end], ends[end ^ 1] = item, _survivor(merged_into, ends[end ^ 1])
-                    twin = end_towards[ends[end ^ 1]]
-                if twin >= 0:
-                    own, other = _outflow(flows, end), _outflow(flows, twin)
-                    paid += min(abs(own), abs(other)) if (own > 0) != (other > 0) else 0.0
-                    flows[twin >> 1], flows[end >> 1] = (own + other) * (1 - 2 * (twin & 1)), 0.0
-                    stale[ends[end ^ 1]] = 1
-                if flows[end >> 1] != 0:
-                    end_towards[ends[end ^ 1]], previous = end, end
-                elif previous < 0:
-                    first[item] = following[end]
-                else:
-                    following[previous] = following[end]
-                end = following[end]
-            last[item] = previous
-
-            arcs_in = arcs_out = end_in = end_out = 0
-            weight_in = weight_out = 0.0
-            end = first[item]
-            while end >= 0:
-                end_towards[ends[end ^ 1]], flow = -1, _outflow(flows, end)
-                if flow > 0:
-                    arcs_out, end_out, weight_out = arcs_out + 1, end, weight_out + flow
-                elif flow < 0:
-                    arcs_in, end_in, weight_in = arcs_in + 1, end, weight_in - flow
-                end = following[end]
-
-            if turn == _MOST_PASSES:  # the last pass only tidies up
-                continue
-            if arcs_in == 0 or arcs_out == 0:
-                place, anchor, end = _FIRST if arcs_in == 0 else _LAST, -1, first[item]
-                while end >= 0:
-                    flows[end >> 1], stale[ends[end ^ 1]] = 0.0, 1
-                    end = following[end]
-            elif (arcs_in == 1 and weight_in >= weight_out) or (
-                arcs_out == 1 and weight_out >= weight_in
-            ):
-                place = _AFTER if arcs_in == 1 and weight_in >= weight_out else _BEFORE
-                end = end_in if place == _AFTER else end_out
-                anchor, flows[end >> 1] = ends[end ^ 1], 0.0
-                following[last[anchor]], last[anchor] = first[item], last[item]
-                merged_into[item], stale[anchor] = anchor, 1
-            else:
-                continue
-            stale[item] = 0
-            steps[taken, 0], steps[taken, 1], steps[taken, 2] = item, place, anchor
-            taken += 1
-        if taken == taken_before and not _any(stale):
+            looked, graph.stale[item] = looked + 1, 0
+            paid += _add_up_parallel_arcs(graph, item, end_towards)
+            if turn < _MOST_PASSES:  # the last pass only tidies up
+                steps[taken, 0] = item
+                steps[taken, 1], steps[taken, 2] = _remove_if_possible(graph, item)
+                taken += steps[taken, 1] != _STAYS
+        if not looked:
             break
 
     new_tails, new_heads = np.empty(count, np.int64), np.empty(count, np.int64)
     for arc in range(count):
         turned = flows[arc] < 0
-        new_tails[arc] = _survivor(merged_into, ends[2 * arc + turned])
-        new_heads[arc] = _survivor(merged_into, ends[2 * arc + 1 - turned])
+        new_tails[arc] = _survivor(graph.merged_into, item_at[2 * arc + turned])
+        new_heads[arc] = _survivor(graph.merged_into, item_at[2 * arc + 1 - turned])
         flows[arc] = abs(flows[arc])
     return new_tails, new_heads, flows, paid, steps[:taken]
 
@@ -115,13 +81,8 @@ def expand(order: Ints, steps: Ints) -> Ints:
         if index < len(order):
             item, place, anchor = order[index], _LAST, size
         else:
-            item, place, anchor = (
-                steps[size - 1 - index, 0],
-                steps[size - 1 - index, 1],
-                steps[size - 1 - index, 2],
-            )
-        if place in (_FIRST, _LAST):
-            anchor = size
+            step = steps[size - 1 - index]
+            item, place, anchor = step[0], step[1], step[2] if step[2] >= 0 else size
         left = anchor if place in (_FIRST, _AFTER) else before[anchor]
         before[item], after[item] = left, after[left]
         before[after[left]] = item
@@ -130,6 +91,66 @@ def expand(order: Ints, steps: Ints) -> Ints:
     for index in range(size):
         full[index] = item = after[item]
     return full
+
+
+@leaf
+def _add_up_parallel_arcs(graph: _Graph, item: int, end_towards: Ints) -> float:
+    """Leave one arc to each neighbour; return the cost of cancelling. `end_towards` is scratch."""
+    item_at, following, flows = graph.item_at, graph.following, graph.flows
+    end, previous, paid = graph.first[item], -1, 0.0
+    while end >= 0:
+        if flows[end >> 1] != 0:
+            neighbour = item_at[end ^ 1] = _survivor(graph.merged_into, item_at[end ^ 1])
+            twin = end_towards[neighbour]
+            if twin < 0:
+                end_towards[neighbour] = end
+            else:
+                own, other = _outflow(flows, end), _outflow(flows, twin)
+                paid += min(abs(own), abs(other)) if (own > 0) != (other > 0) else 0.0
+                flows[twin >> 1], flows[end >> 1] = (own + other) * (1 - 2 * (twin & 1)), 0.0
+                graph.stale[neighbour] = 1
+        if flows[end >> 1] != 0:
+            previous = end
+        elif previous < 0:
+            graph.first[item] = following[end]
+        else:
+            following[previous] = following[end]
+        end = following[end]
+    graph.last[item], end = previous, graph.first[item]
+    while end >= 0:
+        end_towards[item_at[end ^ 1]], end = -1, following[end]
+    return paid
+
+
+@leaf
+def _remove_if_possible(graph: _Graph, item: int) -> tuple[int, int]:
+    """Where the item goes, or `_STAYS`, and the item that it merges with, or -1."""
+    arcs_in = arcs_out = end_in = end_out = 0
+    weight_in = weight_out = 0.0
+    end = graph.first[item]
+    while end >= 0:
+        flow = _outflow(graph.flows, end)
+        if flow > 0:
+            arcs_out, end_out, weight_out = arcs_out + 1, end, weight_out + flow
+        elif flow < 0:
+            arcs_in, end_in, weight_in = arcs_in + 1, end, weight_in - flow
+        end = graph.following[end]
+
+    if arcs_in == 0 or arcs_out == 0:
+        end = graph.first[item]
+        while end >= 0:
+            if graph.flows[end >> 1] != 0:
+                graph.flows[end >> 1], graph.stale[graph.item_at[end ^ 1]] = 0.0, 1
+            end = graph.following[end]
+        return _FIRST if arcs_in == 0 else _LAST, -1
+    follows = arcs_in == 1 and weight_in >= weight_out
+    if not (follows or (arcs_out == 1 and weight_out >= weight_in)):
+        return _STAYS, -1
+    end = end_in if follows else end_out
+    anchor, graph.flows[end >> 1] = graph.item_at[end ^ 1], 0.0
+    graph.following[graph.last[anchor]], graph.last[anchor] = graph.first[item], graph.last[item]
+    graph.merged_into[item], graph.stale[anchor] = anchor, 1
+    return _AFTER if follows else _BEFORE, anchor
 
 
 @leaf
@@ -146,11 +167,3 @@ def _survivor(merged_into: Ints, item: int) -> int:
             merged_into[item] = merged_into[parent]
         item = parent
     return item
-
-
-@leaf
-def _any(flags: Ints) -> bool:
-    total = 0
-    for flag in flags:
-        total += flag
-    return total > 0

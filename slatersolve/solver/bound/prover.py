@@ -15,7 +15,8 @@ from slatersolve.solver.task import Task
 _WORK_BEFORE_THREADS = 20_000_000  # starting threads would slow the many easy cases
 _LARGEST_UNWATCHED = 200_000  # arcs or pairs; beyond, one round can outlast the deadline
 _FIRST_REVIEW = 400_000_000
-_SEARCH_WITH_PROOF_IN_SIGHT, _SEARCH_WITH_NO_PROOF_IN_SIGHT = 0.12, 2.0  # times the tree's work
+_LITTLE_SEARCH, _MUCH_SEARCH = 0.12, 2.0  # times the tree's work
+_MOST_SEARCH_CREDIT = 100_000_000  # idle threads search, which must not starve later searches
 
 
 class Prover:
@@ -27,13 +28,12 @@ class Prover:
         self._searcher.polish(task.order)
         self.tree = Tree(task, self._searcher.polish, self._crew.halt, plain)
         self.search_work = 0
-        self._search_ratio = _SEARCH_WITH_PROOF_IN_SIGHT
+        self._proof_in_sight = True
         self._search_owed = 0.0
         self._next_review = _FIRST_REVIEW / 2 if adaptive else math.inf
         self._reviewed_bound: float | None = None
         self._campaigns = 0
         self._campaign: tuple[Campaign, Schedule] | None = None
-        self._all_in = False
         self._lock = threading.Lock()
 
     def run(self, until: Callable[[Tree], bool] = lambda tree: False) -> None:
@@ -57,41 +57,42 @@ class Prover:
 
     def _prove(self, worker: int) -> bool:
         work = self.tree.step(worker)
-        self._search_owed += work * self._search_ratio
+        self._search_owed += work * (_LITTLE_SEARCH if self._proof_in_sight else _MUCH_SEARCH)
         if self.tree.work >= self._next_review:
             self._review()
         return work > 0
 
     def _review(self) -> None:
         """At each doubling of the tree's work, ask if the bound would meet the cost in time."""
-        task, work = self._task, self.tree.work
-        earlier, self._reviewed_bound = self._reviewed_bound, self.tree.bound
-        self._next_review = 2 * work
-        if earlier is None or self.tree.is_full:  # depth first, the bound stands still to the end
+        task, tree = self._task, self.tree
+        earlier, self._reviewed_bound = self._reviewed_bound, tree.bound
+        self._next_review = 2 * tree.work
+        if earlier is None or tree.is_full:  # depth first, the bound stands still to the end
             return
-        doublings_left = math.log2(1 + task.deadline.remaining * 1e9 * task.settings.threads / work)
-        in_sight = task.cutoff - self.tree.bound <= (self.tree.bound - earlier) * 2 * (
-            doublings_left + 1
-        )
-        in_sight |= math.isinf(doublings_left)
-        self._search_ratio = (
-            _SEARCH_WITH_PROOF_IN_SIGHT if in_sight else _SEARCH_WITH_NO_PROOF_IN_SIGHT
-        )
+        work_left = task.deadline.remaining * 1e9 * task.settings.threads
+        hoped_gain = 2 * (tree.bound - earlier) * (math.log2(1 + work_left / tree.work) + 1)
+        in_sight = math.isinf(work_left) or task.cutoff - tree.bound <= hoped_gain
+        with self._lock:
+            if in_sight != self._proof_in_sight:
+                self._proof_in_sight, self._campaign = in_sight, None
 
     def _search(self) -> None:
         with self._lock:
-            all_in = self._search_ratio == _SEARCH_WITH_NO_PROOF_IN_SIGHT
-            if self._campaign is None or self._campaign[1].is_spent or all_in != self._all_in:
-                self._all_in, self._campaigns = all_in, self._campaigns + 1
-                budget = (
-                    ample_work(self._task.component)
-                    if all_in
-                    else max(first_work(self._task.component), self.search_work)
-                )
-                schedule = Schedule(budget, self._task.deadline, 0.7 * self._task.settings.threads)
-                self._campaign = self._searcher.campaign(schedule, self._campaigns), schedule
+            if self._campaign is None or self._campaign[1].is_spent:
+                self._campaign = self._next_campaign()
             campaign, schedule = self._campaign
         work = campaign.step()
         schedule.spent += work
         self.search_work += work
-        self._search_owed = max(self._search_owed - work, -1e8)
+        self._search_owed = max(self._search_owed - work, -_MOST_SEARCH_CREDIT)
+
+    def _next_campaign(self) -> tuple[Campaign, Schedule]:
+        """Campaigns double in length while a proof is in sight; then one may take all the time."""
+        task = self._task
+        if self._proof_in_sight:
+            budget = max(first_work(task.component), self.search_work)
+        else:
+            budget = ample_work(task.component)
+        schedule = Schedule(budget, task.deadline, cores=0.7 * task.settings.threads)
+        self._campaigns += 1
+        return self._searcher.campaign(schedule, self._campaigns), schedule
