@@ -27,6 +27,9 @@ def choose_split(model: Model, point: Point, loads: Floats) -> tuple[int, float]
     best, best_score = -1, -1.0
     for variable in range(len(doubt)):
         ends = item_doubt[model.tails[variable]] * item_doubt[model.heads[variable]]
-        if point.decided[variable] == UNDECIDED and doubt[variable] * ends > best_score:
+        # Even if the scores overflow, -1 must mean that nothing is left to decide.
+        if point.decided[variable] == UNDECIDED and (
+            best < 0 or doubt[variable] * ends > best_score
+        ):
             best, best_score = variable, doubt[variable] * ends
     return best, furthest

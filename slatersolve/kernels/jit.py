@@ -53,7 +53,7 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
         if not self._announced:
             self._announced = True
             logging.getLogger("slatersolve").info(
-                "compiling kernels; this happens once and does not count against the time limit"
+                "compiling kernels; each is compiled once, and not charged to the time limit"
             )
 
     def on_end(self, compilation: Any) -> None:

@@ -76,7 +76,9 @@ def tighten(
     loads, targets = np.empty(2 * variables, np.float64), np.empty(2 * variables, np.float64)
     truth, steps = np.empty(2 * variables, np.float64), np.empty(variables, np.float64)
     bound, error = evaluate(model, pool.rows, pool.used[0], point.decided, loads)
-    course = Course(max(course.best, bound), course.turn, course.rounds, course.pace, course.calm)
+    course = Course(
+        _higher(course.best, bound), course.turn, course.rounds, course.pace, course.calm
+    )
     work, stalled = 20 * variables + 6 * len(rows.literals) + 50_000, False
     while not (course.best > cutoff or stalled or halt[0]):
         if effort.fixing:
@@ -108,8 +110,18 @@ def tighten(
 @leaf
 def _advanced(course: Course, bound: float, fractional: float, cutoff: float) -> Course:
     """The course after a round that ended with this bound and this fractional cost."""
-    rounds, gain, best = course.rounds + 1, max(0.0, bound - course.best), max(course.best, bound)
+    rounds, gain, best = (
+        course.rounds + 1,
+        _higher(0.0, bound - course.best),
+        _higher(course.best, bound),
+    )
     memory = max(0.5, 1 - 4 / rounds) if rounds > 1 else 0.0
     calm = abs(fractional - bound) + gain <= _CONVERGED_WITHIN * (cutoff - best)
     pace = memory * course.pace + (1 - memory) * gain
     return Course(best, course.turn + 1, rounds, pace, course.calm + 1 if calm else 0)
+
+
+@leaf
+def _higher(known: float, new: float) -> float:
+    """`known` if `new` is NaN, as it can be with weights at the very ends of the float range."""
+    return new if new > known else known

@@ -49,6 +49,14 @@ def test_scale_and_shift_change_no_optimum(scale, shift):
     assert cost_of(matrix, result.order) == ss.solve(matrix).cost
 
 
+@pytest.mark.parametrize("scale", [1e-322, 1e-310, 1e277])
+def test_weights_at_the_ends_of_the_float_range_give_no_false_proof(scale):
+    matrix = random_matrix("valued", 15, 0) * scale
+    result, least = ss.solve(matrix, "branch", 0.3), ss.solve(matrix, "dp").cost
+    assert result.lower_bound <= least * (1 + 1e-9)
+    assert result.status == "feasible" or result.cost <= least * (1 + 1e-9)
+
+
 @pytest.mark.parametrize("matrix", [[[7]], np.zeros((4, 4)), np.triu(np.ones((500, 500)), 1)])
 @pytest.mark.parametrize("method", METHODS)
 def test_without_a_cycle_there_is_nothing_to_solve(method, matrix):

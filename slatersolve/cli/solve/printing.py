@@ -116,10 +116,9 @@ def _resampling(resampled: Record) -> str:
     if resampled["stopped"]:
         count += f" of the {resampled['requested']} ({_STOPS[resampled['stopped']]})"
     unproven = f", {resampled['unproven']} of them unproven" if resampled["unproven"] else ""
-    narrow = "\nNot every tie was explored, so a range can be a little narrow."
-    narrow *= resampled["partial_ties"] > 0
+    caveat = "\nNot every tie was explored, so a range can be a little narrow."
     return (
         f'"resampled": the item\'s ranks in {resampled["level"]:.0%} of {count} resamples'
         f"{unproven}.\nThat measures the noise in the data, and has no bearing on the status."
-        + narrow
+        + (caveat if resampled["partial_ties"] else "")
     )

@@ -21,7 +21,7 @@ class DenseSearch:
         self._task = task
         size, arcs = task.component.size, task.component.arcs
         room = (2.0**31 - 1) / size - 1
-        scale = room / arcs.weights.max()
+        scale = room / max(float(arcs.weights.max()), 1e-290)
         self._exact = bool(task.component.unit) and scale >= 1
         self.leads = whole_leads(size, *arcs, 1.0 if self._exact else scale)
         self._best_score = -(2**63)
