@@ -73,8 +73,9 @@ def plot(curves, path):
     titles = ("Seconds to a first ranking, whole process", "Peak megabytes in the full run")
     for column, (axes, title) in enumerate(zip(figure.subplots(1, 2), titles, strict=True), 1):
         for kind, points in curves.items():
-            axes.loglog(*np.array(points)[:, [0, column]].T, "o-", label=kind)
-        axes.set(xlabel="Items", title=title)
+            axes.semilogx(*np.array(points)[:, [0, column]].T, "o-", label=kind)
+        axes.set(xlabel="Items", title=title, ylim=(0, None))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.grid(which="both", alpha=0.25)
         axes.legend()
     figure.savefig(path, dpi=100)
