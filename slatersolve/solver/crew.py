@@ -34,7 +34,10 @@ class Crew:
                 failures.append(failure)
             self.halt[0] = 1
 
-        workers = [threading.Thread(target=work, args=[n], daemon=True) for n in range(threads)]
+        workers = [
+            threading.Thread(target=work, args=[n], name="slatersolve", daemon=True)
+            for n in range(threads)
+        ]
         try:
             for worker in workers:
                 worker.start()

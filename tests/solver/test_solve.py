@@ -69,7 +69,6 @@ def test_without_a_cycle_there_is_nothing_to_solve(method, matrix):
 @pytest.mark.parametrize("method", ANY_SIZE)
 def test_a_time_limit_gives_a_ranking_and_a_true_bound(method, limit):
     matrix = random_matrix("valued", 60, 0)
-    before = threading.active_count()
     result = ss.solve(matrix, method, time_limit=limit)
     assert sorted(result.ranking) == list(range(60))
     assert result.unavoidable <= result.lower_bound < result.cost == cost_of(matrix, result.order)
@@ -78,7 +77,7 @@ def test_a_time_limit_gives_a_ranking_and_a_true_bound(method, limit):
     )
     assert result.status == "feasible"
     assert result.stopped == "time_limit" or (method, result.stopped) == ("search", "converged")
-    assert threading.active_count() == before
+    assert "slatersolve" not in [thread.name for thread in threading.enumerate()]
 
 
 @pytest.mark.parametrize(("method", "size"), [("enumerate", 11), ("dp", 25)])
