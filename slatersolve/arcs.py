@@ -52,6 +52,11 @@ class Arcs(NamedTuple):
         leads = self.weights - self.weights_at(self.heads, self.tails, size)
         return Arcs(self.tails, self.heads, leads).where(leads > 0)
 
+    def net_scores(self, size: int) -> Floats:
+        """Each item's weight won minus its weight lost."""
+        won, lost = (np.bincount(ends, self.weights, size) for ends in (self.tails, self.heads))
+        return np.asarray(won - lost, np.float64)
+
     def starts(self, size: int) -> Ints:
         """Where each item's arcs begin, and where the last one's end. Tails must be sorted."""
         return self.tails.searchsorted(np.arange(size + 1))

@@ -11,6 +11,7 @@ from slatersolve.errors import InputError, TooLargeError
 MAX_ITEMS = 5_000_000
 MAX_DENSE_ITEMS = 12_000
 MAX_ARCS = 50_000_000
+MAX_WEIGHT = 1e280  # sums of weights and multipliers must stay finite
 
 
 def check_items(count: int) -> None:

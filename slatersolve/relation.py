@@ -14,9 +14,8 @@ from slatersolve.arcs import Arcs, positions
 from slatersolve.arrays import Floats, Ints
 from slatersolve.errors import InputError, TooLargeError
 from slatersolve.evidence import Evidence
-from slatersolve.limits import MAX_ARCS, check_dense_items, check_items
+from slatersolve.limits import MAX_ARCS, MAX_WEIGHT, check_dense_items, check_items
 
-_MAX_WEIGHT = 1e280  # sums of weights and multipliers must stay finite
 _ROWS_AT_A_TIME = 256  # keeps the temporaries of a large matrix small
 
 
@@ -260,14 +259,14 @@ def _check_weights(support: Arcs | Floats, labels: Sequence[Any]) -> None:
             raise TooLargeError(f"{len(support.weights):,} arcs are past the limit of {MAX_ARCS:,}")
         support = support.where(support.tails != support.heads)
     weights = support.weights if isinstance(support, Arcs) else support.ravel()
-    if weights.min(initial=0) >= 0 and weights.max(initial=0) <= _MAX_WEIGHT:
+    if weights.min(initial=0) >= 0 and weights.max(initial=0) <= MAX_WEIGHT:
         return
-    bad = int(np.argmin((weights >= 0) & (weights <= _MAX_WEIGHT)))
+    bad = int(np.argmin((weights >= 0) & (weights <= MAX_WEIGHT)))
     if isinstance(support, Arcs):
         tail, head = support.tails[bad], support.heads[bad]
     else:
         tail, head = divmod(bad, len(labels))
     raise InputError(
         f"the weight of {labels[tail]!r} over {labels[head]!r} is {weights[bad]}; "
-        f"weights must be finite, not negative, and at most {_MAX_WEIGHT:g}"
+        f"weights must be finite, not negative, and at most {MAX_WEIGHT:g}"
     )

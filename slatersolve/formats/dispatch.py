@@ -126,9 +126,10 @@ def _binary_grid(source: Source, options: ReadOptions) -> Grid | None:
 
 
 def _read_file(source: Source, options: ReadOptions) -> list[Parsed]:
-    is_json = options.format not in ("csv", "tsv") and not source.data.startswith(_BINARY_MARKS)
-    is_json = (is_json and json_data.is_json(source)) or options.format in ("json", "jsonl")
-    if not (is_json or source.data.startswith(_BINARY_MARKS)):
+    is_binary = source.data.startswith(_BINARY_MARKS)
+    may_be_json = not is_binary and options.format not in ("csv", "tsv")
+    is_json = (may_be_json and json_data.is_json(source)) or options.format in ("json", "jsonl")
+    if not (is_json or is_binary):
         return _read_text(source, options)
     # Imported late, as is the reader of game logs: a small matrix should load in no time.
     from slatersolve.formats import numpy_files

@@ -11,9 +11,9 @@ import numpy as np
 
 from slatersolve.arrays import Bools, Floats, Ints
 from slatersolve.errors import InputError
-from slatersolve.limits import Deadline
+from slatersolve.limits import MAX_WEIGHT, Deadline
 from slatersolve.parallel import run_batch, threads_per_job
-from slatersolve.relation import _MAX_WEIGHT, Relation, as_relation
+from slatersolve.relation import Relation, as_relation
 from slatersolve.result import Result
 from slatersolve.solver.solve import checked_settings, solve
 from slatersolve.solver.stacks import MAX_STACKED_ITEMS, StackResults, solve_stack
@@ -162,9 +162,9 @@ def _checked_stack(array: Any) -> Floats:
     if array.ndim != 3 or not 0 < array.shape[1] == array.shape[2]:
         raise InputError(f"a stack of relations has the shape (n, m, m), not {array.shape}")
     stack: Floats = np.ascontiguousarray(array, np.float64)
-    if stack.min(initial=0) >= 0 and stack.max(initial=0) <= _MAX_WEIGHT:
+    if stack.min(initial=0) >= 0 and stack.max(initial=0) <= MAX_WEIGHT:
         return stack
-    bad = ~((stack >= 0) & (stack <= _MAX_WEIGHT)) & ~np.eye(stack.shape[1], dtype=np.bool_)
+    bad = ~((stack >= 0) & (stack <= MAX_WEIGHT)) & ~np.eye(stack.shape[1], dtype=np.bool_)
     for place in np.flatnonzero(bad.any(axis=(1, 2))):
         _relation_at(int(place), stack[place])
     return stack

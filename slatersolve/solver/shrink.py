@@ -11,6 +11,7 @@ from slatersolve.arcs import Arcs
 from slatersolve.arrays import Ints
 from slatersolve.kernels.contraction import contract, expand
 from slatersolve.solver.division import Division
+from slatersolve.solver.strong import layout
 from slatersolve.solver.task import Method, Task
 
 _ROUNDING_ALLOWANCE = 1e-11
@@ -41,7 +42,7 @@ def run_blocks(task: Task, method: Method, blocks: Ints) -> None:
     inside = arcs.where(blocks[arcs.tails] == blocks[arcs.heads])
 
     def lift(order: Ints) -> Ints:
-        return order[np.argsort(blocks[order], kind="stable")]
+        return order[layout(blocks[order])]
 
     _run_smaller(task, method, inside, task.order, paid, lift)
 

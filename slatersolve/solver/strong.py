@@ -16,11 +16,9 @@ _WORTH_LOADING_NUMBA = 1_000_000  # items plus arcs
 
 def score_order(size: int, arcs: Arcs) -> Ints:
     """The items by weight won minus weight lost."""
-    weights = arcs.weights
-    if weights.max(initial=0) == np.inf:  # constraints say nothing of strength
-        weights = np.where(np.isinf(weights), 0, weights)
-    won, lost = (np.bincount(ends, weights, size) for ends in (arcs.tails, arcs.heads))
-    return (lost - won).argsort(kind="stable")
+    if arcs.weights.max(initial=0) == np.inf:  # constraints say nothing of strength
+        arcs = arcs.where(np.isfinite(arcs.weights))
+    return (-arcs.net_scores(size)).argsort(kind="stable")
 
 
 def strong_components(size: int, arcs: Arcs, preferred: Ints | None = None) -> Ints:

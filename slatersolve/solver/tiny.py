@@ -7,7 +7,7 @@ import numpy as np
 
 from slatersolve.arcs import Arcs
 from slatersolve.arrays import Floats, Ints
-from slatersolve.solver.verdict import Claim, cost_unit
+from slatersolve.solver.verdict import Claim, cost_unit, exhaustive_bound
 
 MAX_TINY_ITEMS = 5
 
@@ -24,8 +24,7 @@ def settle(parts: list[tuple[Ints, Arcs]], order: Ints) -> list[Claim]:
     for (items, _), row, best in zip(parts, costs, costs.argmin(axis=1).tolist(), strict=True):
         own = items.tolist()
         order[items] = [own[item] for item in orders[best] if item < len(own)]
-        # A sum of ten positive terms is exact if they are whole, and otherwise errs by under 1e-13.
-        claims.append(Claim(own[0], row.item(best) * (1 if whole else 1 - 1e-13), whole))
+        claims.append(Claim(own[0], exhaustive_bound(row.item(best), whole), whole))
     return claims
 
 

@@ -38,6 +38,12 @@ def is_proven(bound: Any, cost: Any, whole: Any) -> Any:
     return cost - bound <= RELATIVE_TOLERANCE * cost * (1 - whole)
 
 
+def exhaustive_bound(least_cost: float, whole: bool) -> float:
+    """The bound that an exhaustive search proves, if it only ever added margins."""
+    # Sums of a few hundred positive terms are exact if whole, and otherwise err by under 1e-13.
+    return least_cost if whole else least_cost * (1 - 1e-13)
+
+
 def cost_unit(margins: Floats) -> float:
     """The common divisor of whole margins that sum to under 2**53; otherwise 0."""
     if len(margins) <= _FEW_MARGINS:

@@ -59,9 +59,8 @@ class Case:
 
 def is_balanced(component: Component) -> bool:
     """Whether the items win about as much as they lose."""
-    tails, heads, weights = component.arcs
-    net = np.bincount(tails, weights, component.size) - np.bincount(heads, weights, component.size)
-    return bool(np.abs(net).sum() < _BALANCED_BELOW * weights.sum())
+    net = component.arcs.net_scores(component.size)
+    return bool(np.abs(net).sum() < _BALANCED_BELOW * component.arcs.weights.sum())
 
 
 class CycleSplitter:

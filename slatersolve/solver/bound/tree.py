@@ -109,9 +109,9 @@ class Tree:
         if children is None:
             kept, cut = case.with_variable(variable, True), case.with_variable(variable, False)
             children = (cut, kept) if case.point.cut_share[variable] > 0.5 else (kept, cut)
-        if self._plain:
-            case.split = variable, kept, cut
-            self.kept_bytes += 3 * case.nbytes
+            if self._plain:
+                case.split = variable, kept, cut
+                self.kept_bytes += 3 * case.nbytes
         likely, unlikely = children
         if self.is_full:
             dive.append(unlikely)

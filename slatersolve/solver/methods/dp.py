@@ -7,6 +7,7 @@ import numpy as np
 from slatersolve.arrays import Floats, Ints
 from slatersolve.solver.loading import kernels_ready
 from slatersolve.solver.task import Task
+from slatersolve.solver.verdict import exhaustive_bound
 
 MAX_ITEMS = 24
 _MAX_NUMPY_ITEMS = 14  # up to here, plain numpy is done long before numba would have loaded
@@ -27,8 +28,7 @@ def run(task: Task) -> None:
 def accept_optimum(task: Task, order: Ints) -> None:
     """Close a task with the winner of an exhaustive search that only ever added margins."""
     task.offer(order)
-    # Sums of a few hundred positive terms are exact if whole, and otherwise err by under 1e-13.
-    task.raise_bound(task.cost if task.component.unit else task.cost * (1 - 1e-13))
+    task.raise_bound(exhaustive_bound(task.cost, task.component.unit > 0))
 
 
 def best_order(matrix: Floats) -> Ints:
